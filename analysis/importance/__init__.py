@@ -1,0 +1,1 @@
+"""Shares of R²: exact and sampled INEF, groups, other measures."""

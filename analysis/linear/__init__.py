@@ -1,0 +1,1 @@
+"""All that follows from one QR: the spectrum, ridge, uncertainty, toy models."""

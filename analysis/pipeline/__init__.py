@@ -1,0 +1,1 @@
+"""Settings, the table of steps, its cache, and results as JSON, CSV and project files."""

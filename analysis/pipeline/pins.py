@@ -1,0 +1,31 @@
+"""A result that is kept in view beside later ones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from softmode.analysis.messages import number
+from softmode.analysis.pipeline.results import Results
+
+
+@dataclass(frozen=True)
+class Pin:
+    label: str
+    alphas: tuple[float, ...]
+    max_vif: tuple[float, ...]
+    features: tuple[str, ...]
+    weights: tuple[float, ...]  # at the alpha in the label; NaN without a target
+    errors: tuple[float, ...]  # NaN without a bootstrap
+
+
+def pin(results: Results) -> Pin:
+    data, path, bootstrap = results.data, results.path, results.get("bootstrap")
+    label = f"{data.name}, {data.n_rows:,} × {data.n_features:,}"
+    weights, errors = np.full((2, data.n_features), np.nan)
+    if bootstrap:
+        weights, errors = bootstrap.mean[results.at], bootstrap.std[results.at]
+        label += f", α = {number(results.alpha)}" + f", n = {bootstrap.sample_size:,}" * (
+            bootstrap.sample_size < data.n_rows
+        )
+    curve = (tuple(path.alphas.tolist()), tuple(path.vif.max(axis=1).tolist()))
+    return Pin(label, *curve, data.features, tuple(weights.tolist()), tuple(errors.tolist()))

@@ -1,0 +1,79 @@
+"""A table as it was read, and the choices that led to it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from softmode.analysis.arrays import Array
+from softmode.analysis.messages import InputError, Notice
+
+Column = Any  # a float64 array with NaN where missing, or a pandas.Categorical of text
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a file. None means: find out from the file."""
+
+    sheet: str | None = None  # or the matrix, in a .mat or .npz file
+    header_row: int | None = None  # counted from 1; 0 means that there are no names
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    transpose: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Named columns of equal length. It is compared by identity, and never changed."""
+
+    columns: Mapping[str, Column]
+    name: str = "table"
+    units: Mapping[str, str] = field(default_factory=dict)
+    labels: tuple[str, ...] = ()  # row names and dates: never features unless asked for
+    notices: tuple[Notice, ...] = ()
+    reading: Reading = field(default_factory=Reading)
+    doubt: str = ""  # why the reading is ambiguous
+    other_sheets: Mapping[str, "Table"] = field(default_factory=dict)
+    from_file: bool = True  # nothing is guessed about the numbers of a DataFrame
+    true_weights: Mapping[str, float] = field(default_factory=dict)  # of a toy model
+
+    @property
+    def n_rows(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+    def is_numeric(self, name: str) -> bool:
+        return isinstance(self.columns[name], np.ndarray)
+
+    def to_frame(self) -> pd.DataFrame:
+        return pd.DataFrame(dict(self.columns))
+
+
+class AmbiguousReading(InputError):
+    """The file can be read in several ways. `table` is the likeliest, for the import view to start from."""
+
+    def __init__(self, message: str, table: Table) -> None:
+        super().__init__(message)
+        self.table = table
+
+
+def is_missing(column: Column) -> Array:
+    return np.isnan(column) if isinstance(column, np.ndarray) else column.codes < 0
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    """Name the unnamed by their position, and number the repeats: a, a (2)."""
+    wanted = [" ".join(name.split()) or f"column {i}" for i, name in enumerate(names, 1)]
+    reserved = set(wanted)
+    result: dict[str, None] = {}
+    for name in wanted:
+        candidate, repeat = name, 1
+        while candidate in result or (repeat > 1 and candidate in reserved):
+            repeat += 1
+            candidate = f"{name} ({repeat})"
+        result[candidate] = None
+    return list(result)

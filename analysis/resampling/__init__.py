@@ -1,0 +1,1 @@
+"""Resampling plans, the bootstrap and cross-validation."""

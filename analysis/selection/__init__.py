@@ -1,0 +1,1 @@
+"""Feature selection, one file per method."""

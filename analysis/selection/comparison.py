@@ -1,0 +1,72 @@
+"""All selection methods side by side, with principal-component regression as the baseline."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from softmode.analysis.dataset.model import Dataset
+from softmode.analysis.linear.ridge import VIF_LIMIT, roughness
+from softmode.analysis.linear.spectrum import spectrum
+from softmode.analysis.messages import Unavailable
+from softmode.analysis.selection.problem import Problem
+from softmode.analysis.selection.split import Split, split_rows
+from softmode.analysis.selection.subsets import METHODS, Selection, assess, path
+from softmode.analysis.work import Seed, checkpoint, fixed_seed, quietly, serial_blas
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    paths: Mapping[str, tuple[Selection, ...]]  # by method, in growing size
+    failures: Mapping[str, str]  # why a method could not run
+
+    def to_frame(self) -> pd.DataFrame:
+        fields = ("method", "size", "r2", "held_out_r2", "max_vif", "roughness", "n_interpretable")
+        rows = [
+            (*(getattr(subset, name) for name in fields), ", ".join(subset.features))
+            for subsets in self.paths.values()
+            for subset in subsets
+        ]
+        return pd.DataFrame(rows, columns=[*fields, "features"]).set_index(["method", "size"])
+
+
+@serial_blas()
+def compare_methods(
+    data: Dataset,
+    n_features: int = 20,
+    holdout: float = 0.5,
+    rng: Seed = 0,
+    *,
+    max_vif: float = VIF_LIMIT,
+    force_in: Sequence[str] = (),
+    force_out: Sequence[str] = (),
+    resample: str = "auto",
+) -> Comparison:
+    """Every method's subsets of 1 to `n_features` terms, on the same split as `select` uses."""
+    split = split_rows(data, holdout, resample, fixed_seed(rng))
+    return compare_on(split, split.problem(n_features, max_vif, force_in, force_out))
+
+
+def compare_on(split: Split, problem: Problem) -> Comparison:
+    paths, failures = {"pcr": _principal_components(split, problem.size)}, {}
+    for done, method in enumerate(METHODS, 1):
+        try:
+            with quietly():
+                paths[method] = tuple(assess(split, method, subset) for subset in path(problem, method))
+        except Unavailable as error:
+            failures[method] = error.reason
+        checkpoint(done / len(METHODS), Comparison(dict(paths), dict(failures)))
+    return Comparison(paths, failures)
+
+
+def _principal_components(split: Split, size: int) -> tuple[Selection, ...]:
+    modes = spectrum(split.training)
+    weights = np.cumsum(modes.basis[:, :size] * modes.amplitudes(0.0)[:size], axis=1).T
+    r2, rough = np.cumsum(modes.target_parts**2), roughness(weights[:, split.data.is_numeric])
+    return tuple(
+        Selection(
+            "pcr", k + 1, (), float(r2[k]), split.held_out_r2(row), 1.0, float(rough[k]), None, np.arange(0)
+        )
+        for k, row in enumerate(weights)
+    )

@@ -1,0 +1,1 @@
+"""Which weights can be believed, as statuses and in words."""

@@ -1,0 +1,52 @@
+"""The files that ship with Softmode. This module is light, so the welcome page can import it."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+__version__ = "0.1.0"
+
+FOLDER = Path(__file__).parent
+
+
+class Example(NamedTuple):
+    file: str
+    teaches: str
+    credit: str
+
+
+EXAMPLES = {
+    "glass": Example(
+        "glass.npz",
+        "Simulated glass: it predicts well, yet no single weight can be read. Groups can.",
+        "Simulated for Softmode. For teaching, not for glass physics.",
+    ),
+    "suppressor": Example(
+        "suppressor.csv",
+        "Ten correlated predictors: some net effects are negative, and every INEF is positive.",
+        "Simulated for Softmode.",
+    ),
+    "cement": Example(
+        "cement.csv",
+        "Four ingredients that sum to nearly 100%: two pairs can be read, but no single one.",
+        "Woods, Steinour and Starke 1932; Hald 1952.",
+    ),
+    "tecator": Example(
+        "tecator.csv",
+        "Near-infrared spectra of meat: neighbouring wavelengths get wild, alternating weights.",
+        "Tecator Infratec Food and Feed Analyzer, Tecator AB; Borggaard and Thodberg 1992.",
+    ),
+    "diabetes": Example(
+        "diabetes.csv",
+        "A mild case: most weights can be read, but the cholesterol measures blur each other.",
+        "Efron, Hastie, Johnstone and Tibshirani 2004.",
+    ),
+}
+
+
+def example_path(name: str) -> Path:
+    return FOLDER / "examples" / EXAMPLES[name].file
+
+
+def help_text(topic: str) -> str:
+    """The Markdown that the window's help and the manual share."""
+    return (FOLDER / "help" / f"{topic}.md").read_text(encoding="utf-8")

@@ -1,0 +1,1 @@
+"""Softmode: which weights of a linear model can be believed."""
