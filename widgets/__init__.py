@@ -1,0 +1,1 @@
+"""All that is drawn: plotting, figures, panels and controls."""

@@ -137,10 +137,10 @@ def _clean(table: Table, roles: Roles, choices: Preparation) -> tuple[dict[str, 
         wanted[np.array(choices.drop_rows) - 1] = False
         text = f"Left out by hand: row {listing(map(str, choices.drop_rows))}."
         notices.append(Notice("dropped_rows", text, "Put back", {"drop_rows": ()}))
-    if choices.row_weight and table.is_numeric(choices.row_weight):
-        if (unweighted := wanted & (columns[choices.row_weight] == 0)).any():
-            wanted &= ~unweighted
-            notices.append(Notice("zero_weight", f"Left out: {count(unweighted.sum(), 'row')} of weight 0."))
+    weighted = choices.row_weight is not None and table.is_numeric(choices.row_weight)
+    if weighted and (unweighted := wanted & (columns[str(choices.row_weight)] == 0)).any():
+        wanted &= ~unweighted
+        notices.append(Notice("zero_weight", f"Left out: {count(unweighted.sum(), 'row')} of weight 0."))
 
     if logged := [name for name in matching(choices.log, list(table.columns)) if name in columns]:
         columns |= {name: transforms.logarithm(name, columns[name], wanted) for name in logged}

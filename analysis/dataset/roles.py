@@ -145,9 +145,9 @@ def _guess_target(
     if len(candidates) > 1 and not series and len(table.columns) > table.n_rows:
         raise DoubtfulTarget("the table has more columns than rows", candidates)
     last = numeric[-1]
-    if last not in barred and last not in (asked or ()) and last != candidates[-1] and not dominant:
-        if not is_missing(table.columns[last]).all():
-            raise DoubtfulTarget(f"the last numeric column, {last}, is constant or mostly empty", candidates)
+    passed_over = last != candidates[-1] and last not in barred and last not in (asked or ()) and not dominant
+    if passed_over and not is_missing(table.columns[last]).all():
+        raise DoubtfulTarget(f"the last numeric column, {last}, is constant or mostly empty", candidates)
     return candidates[-1]
 
 

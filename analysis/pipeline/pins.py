@@ -1,8 +1,10 @@
 """A result that is kept in view beside later ones."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from softmode.analysis.messages import number
 from softmode.analysis.pipeline.results import Results
@@ -29,3 +31,8 @@ def pin(results: Results) -> Pin:
         )
     curve = (tuple(path.alphas.tolist()), tuple(path.vif.max(axis=1).tolist()))
     return Pin(label, *curve, data.features, tuple(weights.tolist()), tuple(errors.tolist()))
+
+
+def pins_frame(pins: Sequence[Pin]) -> pd.DataFrame:
+    rows = [(each.label, *point) for each in pins for point in zip(each.alphas, each.max_vif, strict=True)]
+    return pd.DataFrame(rows, columns=["data", "alpha", "max_vif"]).set_index("data")

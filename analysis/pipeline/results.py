@@ -11,7 +11,7 @@ from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.linear.ridge import RidgePath
 from softmode.analysis.linear.spectrum import Spectrum
 from softmode.analysis.messages import Notice, Unavailable, count
-from softmode.analysis.pipeline.settings import Settings
+from softmode.analysis.pipeline.settings import Settings, pack_rows
 from softmode.analysis.reading.table import Table
 from softmode.analysis.resampling.validation import default_alpha
 from softmode.analysis.verdict.summary import summarise
@@ -28,6 +28,7 @@ class Results:
     table: Table
     settings: Settings
     steps: Mapping[str, Any]
+    unfinished: frozenset[str] = frozenset()  # steps whose result so far is still being refined
 
     def __getitem__(self, name: str) -> Any:
         if name not in self.steps:
@@ -78,6 +79,18 @@ class Results:
         """Indices into these term names, in the order in which they are shown."""
         place = {self.data.terms[t].name: i for i, t in enumerate(self.data.term_of[self.order])}
         return np.argsort([place[name] for name in names], kind="stable")
+
+    def applying_selection(self) -> dict[str, Any]:
+        """The changes to the settings that make the selected subset the model."""
+        selection = self["selection"]
+        held_back = pack_rows(selection.held_out_rows)
+        return {
+            "features": selection.features,
+            "judged_rows": held_back,
+            "alpha": None,
+            "controls": (),
+            "groups": None,
+        }
 
     @property
     def summary(self) -> str:

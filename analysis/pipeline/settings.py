@@ -1,6 +1,7 @@
 """Every choice that changes a number."""
 
 import base64
+import fnmatch
 import zlib
 from dataclasses import dataclass, fields
 from typing import Any
@@ -59,6 +60,25 @@ class Settings(Preparation):
             if name not in vars(self):
                 raise unknown(name, list(vars(self)), "setting")
         return Settings(**{**vars(self), **as_tuples(changes)})
+
+    def edited(self, **changes: Any) -> "Settings":
+        """`changed`, and what has stopped being a feature leaves the lists that name features."""
+        new = self.changed(**changes)
+        gone = {new.target, new.cluster, new.row_weight}
+        groups = new.groups if isinstance(new.groups, tuple) else ()
+        lists = {name: getattr(new, name) for name in ("controls", "force_in", "force_out")}
+        if changes.get("features") is not None:
+            named = {
+                name for names in (*lists.values(), *(members for _, members in groups)) for name in names
+            }
+            gone |= {name for name in named if not fnmatch.filter(changes["features"], name)} - set(
+                changes["features"]
+            )
+        kept = tuple(
+            (label, left) for label, members in groups if (left := tuple(m for m in members if m not in gone))
+        )
+        pruned = {setting: [name for name in names if name not in gone] for setting, names in lists.items()}
+        return new.changed(**pruned, groups=(kept or None) if groups else new.groups)
 
     def differences(self) -> dict[str, Any]:
         """The settings that are not at their defaults."""

@@ -4,6 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from softmode.analysis.dataset.model import Dataset
+from softmode.analysis.dataset.roles import choose_sheet
 from softmode.analysis.messages import InputError, unknown
 from softmode.analysis.pipeline.project import SUFFIX, Project, load_project
 from softmode.analysis.pipeline.settings import Settings
@@ -33,3 +35,10 @@ def open_file(path: Path, **reading: Any) -> Project:
     if reading:
         raise InputError("A project holds its table as it was read, so it takes no options for reading.")
     return load_project(path)
+
+
+def settled(project: Project, data: Dataset) -> Project:
+    """With the sheet and the target fixed at what was guessed, so that later edits cannot move them."""
+    table = choose_sheet(project.table, project.settings)
+    table = replace(table, other_sheets={}) if table.other_sheets else table
+    return replace(project, table=table, settings=project.settings.changed(target=data.target))

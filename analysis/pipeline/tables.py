@@ -199,3 +199,9 @@ def to_text(frame: pd.DataFrame, separator: str = ",") -> str:
     return safe.to_csv(
         sep=separator, index=False, lineterminator="\n", chunksize=max(1, 5000 // safe.shape[1])
     )
+
+
+def to_csv(frame: pd.DataFrame) -> bytes:
+    """UTF-8, marked as such where it matters, since Excel would otherwise garble µ and α."""
+    text = to_text(frame)
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")

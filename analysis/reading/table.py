@@ -38,6 +38,7 @@ class Table:
     notices: tuple[Notice, ...] = ()
     reading: Reading = field(default_factory=Reading)
     doubt: str = ""  # why the reading is ambiguous
+    sheets: tuple[str, ...] = ()  # the titles of all sheets of its workbook
     other_sheets: Mapping[str, "Table"] = field(default_factory=dict)
     from_file: bool = True  # nothing is guessed about the numbers of a DataFrame
     true_weights: Mapping[str, float] = field(default_factory=dict)  # of a toy model

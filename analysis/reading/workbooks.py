@@ -31,6 +31,7 @@ def read_workbook(file: BinaryIO, name: str, reading: Reading) -> Table:
         raise InputError("It is a damaged or password-protected workbook.") from error
     if not tables:
         raise failures[0] if failures else InputError("It has no sheets.")
+    tables = {title: replace(table, sheets=tuple(book.sheet_names)) for title, table in tables.items()}
     titles = [title for title, table in tables.items() if _is_substantial(table)] or list(tables)[:1]
     return replace(tables[titles[0]], other_sheets={title: tables[title] for title in titles[1:]})
 

@@ -48,6 +48,22 @@ class Selection:
     def n_interpretable(self) -> int | None:
         return self.verdict.statuses.count("interpretable") if self.verdict else None
 
+    @property
+    def summary(self) -> str:
+        facts = f"max VIF {number(self.max_vif)}, roughness {number(self.roughness)}"
+        if self.verdict is None:
+            return f"R² {number(self.r2)} on the rows that selected, {facts}. No rows were held back, so there is no verdict."
+        first = self.verdict.reasons[0]
+        readable = (
+            first
+            if first.startswith("Too few")
+            else f"{count(self.n_interpretable or 0, 'weight')} can be read."
+        )
+        return (
+            f"R² {number(self.held_out_r2)} on {count(self.verdict.n_rows, 'row')} held back, {facts}. {readable} "
+            "In this smaller model, a feature also speaks for its dropped neighbours."
+        )
+
     def to_frame(self) -> pd.DataFrame:
         return (
             self.verdict.to_frame()

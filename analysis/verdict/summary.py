@@ -79,7 +79,7 @@ def _next_step(data: Dataset, verdict: Verdict, useless: bool) -> str:
     whole = next((group for group in verdict.groups if len(group.features) >= 0.9 * data.n_features), None)
     if whole and data.n_features >= LONG_SERIES and series_axis(data.features):
         return (
-            f"take a derivative of the spectra (Data menu, --derivative). The channels move as one baseline, which "
+            f"take a derivative of the spectra (--derivative). The channels move as one baseline, which "
             f"alone explains R² {_r2(whole.shared_r2)}."
         )
     if useless:

@@ -1,0 +1,1 @@
+"""Export all, and the report."""

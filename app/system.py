@@ -1,0 +1,54 @@
+"""Start Qt, or say what this computer lacks."""
+
+import ctypes
+import os
+import sys
+from functools import cache
+from pathlib import Path
+
+_PACKAGES = (
+    "On Debian or Ubuntu, run: sudo apt install libegl1 libgl1 libdbus-1-3 libfontconfig1 libxcb-cursor0 "
+    "libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0"
+)
+NO_DISPLAY = "There is no display to open the window on. Run it on a desktop, or use 'softmode analyze', which needs none."
+
+
+class MissingLibrary(Exception):
+    """The message says what to install."""
+
+
+def _check_qt() -> None:
+    try:
+        import PySide6.QtWidgets  # noqa: F401
+    except ImportError as error:
+        raise MissingLibrary(f"A system library is missing ({error}). {_PACKAGES}") from error
+
+
+@cache
+def start_offscreen() -> object:
+    """An application that only draws to files. The cache keeps it alive."""
+    _check_qt()
+    from PySide6.QtGui import QGuiApplication
+
+    return QGuiApplication.instance() or QGuiApplication(["softmode", "-platform", "offscreen"])
+
+
+def check_display() -> None:
+    """Qt aborts when it cannot open a window, and blames the same library whichever is missing."""
+    _check_qt()
+    if (
+        sys.platform != "linux"
+        or os.environ.get("QT_QPA_PLATFORM", "xcb") != "xcb"
+        or os.environ.get("WAYLAND_DISPLAY")
+    ):
+        return
+    if not os.environ.get("DISPLAY"):
+        raise MissingLibrary(NO_DISPLAY)
+    from PySide6.QtCore import QLibraryInfo
+
+    try:
+        ctypes.CDLL(
+            str(Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath)) / "platforms/libqxcb.so")
+        )
+    except OSError as error:
+        raise MissingLibrary(f"A system library is missing ({error}). {_PACKAGES}") from error

@@ -1,0 +1,1 @@
+"""The window. It only wires things together."""

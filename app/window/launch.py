@@ -1,0 +1,44 @@
+"""Start the window."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+from softmode.app.system import NO_DISPLAY, MissingLibrary, check_display
+
+
+def launch(file: Path | None, example: str | None) -> int:
+    try:
+        check_display()
+    except MissingLibrary as error:
+        print(f"softmode: {error}", file=sys.stderr)
+        return 2
+    from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+    from PySide6.QtWidgets import QApplication
+
+    from softmode.app.window.shell import Shell, dress
+
+    def on_message(kind: QtMsgType, context: object, text: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:
+            print(f"softmode: {NO_DISPLAY}", file=sys.stderr, flush=True)
+            os._exit(2)
+
+    qInstallMessageHandler(on_message)
+    application = QApplication(["softmode"])
+    qInstallMessageHandler(None)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.setswitchinterval(0.0005)  # the window waits this long for the GIL at each of its many calls into Qt
+    dress(application)
+    shell = Shell(collect_garbage=True)
+    sys.excepthook = shell.on_unexpected
+    if sys.platform == "darwin":  # the Finder hands over files as events
+        application.installEventFilter(shell)
+    shell.show()
+    if file or example:
+        shell.open(file or example or "")
+    status = application.exec()
+    # A thread inside LAPACK cannot be interrupted, and would hold up the exit or crash it.
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        stream.flush()
+    os._exit(status)

@@ -1,0 +1,34 @@
+"""Progress with Cancel on the left, and what the pointer is on, on the right."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QProgressBar, QStatusBar, QToolButton
+
+from softmode.app.document.tasks import Task
+from softmode.widgets.controls.text import Line
+from softmode.widgets.properties import configured
+
+
+class StatusBar(QStatusBar):
+    def __init__(self) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self.label, self.readout = QLabel(), Line()
+        self.progress = configured(QProgressBar(textVisible=False), maximumWidth=140, maximumHeight=12)
+        self.button = configured(QToolButton(), text="Cancel")
+        self.readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setContentsMargins(6, 0, 8, 0)
+        self.setFixedHeight(self.button.sizeHint().height() + 5)
+        for widget in (self.label, self.progress, self.button):
+            self.addWidget(widget)
+        self.addWidget(self.readout, 1)
+        self.show_work([], paused=False)
+
+    def show_work(self, tasks: Sequence[Task], *, paused: bool) -> None:
+        self.label.setText(
+            tasks[0].label if tasks else "Cancelled. Dimmed plots are out of date." if paused else ""
+        )
+        self.progress.setVisible(bool(tasks))
+        self.progress.setValue(round(100 * tasks[0].fraction) if tasks else 0)
+        self.button.setText("Cancel" if tasks else "Resume")
+        self.button.setVisible(bool(tasks) or paused)

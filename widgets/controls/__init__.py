@@ -1,0 +1,1 @@
+"""The variables list, alpha, notices and dialogs."""

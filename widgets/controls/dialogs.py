@@ -1,0 +1,109 @@
+"""The small dialogs: preparation, resampling and help."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QPlainTextEdit,
+    QTextBrowser,
+    QVBoxLayout,
+    QWidget,
+)
+
+from softmode.analysis import limits
+from softmode.analysis.pipeline.settings import Settings
+from softmode.resources import help_text
+from softmode.widgets.controls.fields import Fields
+
+
+class Dialog(QDialog):
+    """Deleted once it closes."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def button_box(self, accept: str) -> QDialogButtonBox:
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.accept_button = buttons.addButton(accept, QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        return buttons
+
+
+class _SettingsDialog(Dialog):
+    edited = Signal(object)
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent, title)
+        self.changes: dict[str, Any] = {}
+        self.fields = Fields(self)
+        self.fields.changed.connect(self._on_changed)
+        self.form = QFormLayout(self)
+
+    def finish(self, settings: Settings) -> None:
+        self.form.addRow(self.button_box("Apply"))
+        self.fields.show_values(vars(settings))
+
+    def _on_changed(self, changes: dict[str, Any]) -> None:
+        self.changes |= changes
+
+    def accept(self) -> None:
+        self.setFocus()  # a spin box reports what was typed only when it is left
+        self.edited.emit(self.changes)
+        super().accept()
+
+
+class PreparationDialog(_SettingsDialog):
+    def __init__(self, parent: QWidget, settings: Settings) -> None:
+        super().__init__(parent, "Filter rows and treat spectra")
+        self.filters = QPlainTextEdit("\n".join(settings.filters), tabChangesFocus=True)
+        self.filters.setPlaceholderText("One rule a line, such as T>300, T=280..320, site=A,B or site!=C")
+        self.filters.setMaximumHeight(90)
+        self.form.addRow("&Keep rows where", self.filters)
+        self.form.addRow("Spectra", self.fields.check("snv", "Centre and scale each spectrum (SNV)"))
+        orders = {"None": 0, "First": 1, "Second": 2}
+        self.form.addRow("&Derivative", self.fields.choice("derivative", "Savitzky–Golay derivative", orders))
+        self.form.addRow(
+            "&Window, in channels", self.fields.spin("window", "An odd number of channels", 3, 201, 2)
+        )
+        self.finish(settings)
+
+    def accept(self) -> None:
+        self.changes["filters"] = tuple(filter(None, map(str.strip, self.filters.toPlainText().splitlines())))
+        super().accept()
+
+
+class ResamplingDialog(_SettingsDialog):
+    def __init__(self, parent: QWidget, settings: Settings) -> None:
+        super().__init__(parent, "Resampling")
+        kinds = {
+            "As the data suggests": "auto",
+            "Single rows": "rows",
+            "Blocks of neighbouring rows": "blocks",
+        }
+        self.form.addRow("&Resample", self.fields.choice("resample", "What is drawn as one unit", kinds))
+        self.form.addRow(
+            "", self.fields.check("cluster_repeats", "Rows with the same features form a cluster")
+        )
+        self.form.addRow(
+            "&Number of resamples", self.fields.spin("n_resamples", "Resamples", 2, limits.MAX_RESAMPLES, 100)
+        )
+        self.form.addRow(
+            "&Seed", self.fields.spin("seed", "The same seed gives the same numbers", 0, 2**31 - 1)
+        )
+        self.finish(settings.changed(seed=min(settings.seed, 2**31 - 1)))
+
+
+class HelpDialog(Dialog):
+    def __init__(self, parent: QWidget, topic: str) -> None:
+        super().__init__(parent, "Softmode help")
+        self.browser = QTextBrowser(openLinks=False)
+        self.browser.setMarkdown(help_text(topic))
+        self.browser.document().setDocumentMargin(14)
+        QVBoxLayout(self).addWidget(self.browser)
+        self.resize(640, 560)

@@ -1,0 +1,1 @@
+"""One function for each figure, from results and a view to plots."""

@@ -1,0 +1,27 @@
+"""Start the coalition anew, from nothing or from the selection."""
+
+from PySide6.QtWidgets import QToolButton
+
+from softmode.widgets.controls.fields import row
+from softmode.widgets.controls.text import Line
+from softmode.widgets.panels.base import Panel
+from softmode.widgets.properties import configured
+
+
+class CoalitionsPanel(Panel):
+    def build(self) -> None:
+        self.use_selected, self.empty = (
+            configured(QToolButton(), text="Use the selected features"),
+            configured(QToolButton(), text="Empty"),
+        )
+        self.add_controls(
+            row(Line("Click a feature to add it to the coalition."), self.use_selected, self.empty)
+        )
+        self.use_selected.clicked.connect(self._on_use_selected)
+        self.empty.clicked.connect(self._on_empty)
+
+    def _on_use_selected(self) -> None:
+        self.edited.emit({"coalition": self.view.selected})
+
+    def _on_empty(self) -> None:
+        self.edited.emit({"coalition": ()})

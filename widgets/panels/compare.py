@@ -1,0 +1,29 @@
+"""Pin the present result, or add files and examples."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QToolButton
+
+from softmode.analysis.pipeline.results import Results
+from softmode.resources import EXAMPLES
+from softmode.widgets.controls.fields import row
+from softmode.widgets.figures.view import View
+from softmode.widgets.panels.base import Panel
+from softmode.widgets.properties import configured
+
+
+class ComparePanel(Panel):
+    def build(self) -> None:
+        menu = QMenu(self)
+        for name in EXAMPLES:
+            menu.addAction(name, partial(self.request, "pin_example", name))
+        examples = configured(
+            QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), text="Add an example  "
+        )
+        examples.setMenu(menu)
+        self.pin, self.clear = self.button("Pin this result", "pin"), self.button("Remove the pins", "unpin")
+        self.add_controls(row(self.pin, self.button("Add files…", "pin_files"), examples, None, self.clear))
+
+    def show_controls(self, results: Results, view: View) -> None:
+        self.pin.setEnabled("bootstrap" in results.steps and results.get("path") is not None)
+        self.clear.setEnabled(bool(view.pins))

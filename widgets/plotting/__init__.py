@@ -1,0 +1,1 @@
+"""Describe a plot once; paint it on the screen, a PNG, an SVG or a PDF."""

@@ -1,0 +1,156 @@
+"""What a figure is made of. Values are in the data's units, also on log axes; colours are theme tokens."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+from softmode.analysis.arrays import Array
+
+Range = tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Names:
+    """Labels for the positions 0, 1, …, and (label, start, stop) of groups to fall back on."""
+
+    labels: tuple[str, ...]
+    runs: tuple[tuple[str, int, int], ...] = ()
+    are_numbers: bool = False  # so leaving some out loses nothing
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """Plots that hold the same Axis object share its zoom and, side by side, its labels."""
+
+    label: str = ""
+    _: KW_ONLY
+    log: bool = False
+    limits: Range | None = None
+    names: Names | None = None
+    whole: bool = False  # ticks only at whole numbers
+    zero_at: float | None = None  # where a log axis shows OLS
+    with_zero: bool = False
+    only_legible: bool = False  # start with as many names as can all be read
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Mark:
+    colour: str = "accent"
+    label: str = ""  # for the legend
+    opacity: float = 1.0
+    guide: bool = False  # takes no part in setting the ranges
+
+
+@dataclass(frozen=True, eq=False)
+class Line(Mark):
+    x: Array
+    y: Array  # or one row for each of several lines
+    width: float = 1.5
+    dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Points(Mark):
+    x: Array
+    y: Array
+    shape: str = "o"  # a pyqtgraph symbol
+    size: float = 5.0
+    hollow: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Whiskers(Mark):
+    at: Array
+    low: Array
+    high: Array
+    horizontal: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Bars(Mark):
+    at: Array
+    values: Array
+    width: float = 0.8
+    horizontal: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Band(Mark):
+    x: Array
+    low: Array
+    high: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Rule(Mark):
+    value: float
+    horizontal: bool = False
+    dashed: bool = False
+    is_alpha: bool = False  # it can be dragged
+
+
+@dataclass(frozen=True, eq=False)
+class Span(Mark):
+    low: float
+    high: float
+    horizontal: bool = False
+    is_selection: bool = False  # shown on the screen only
+
+
+@dataclass(frozen=True, eq=False)
+class Captions(Mark):
+    """Text above the first points. A text that would cover another, or a higher point, is left out."""
+
+    x: Array
+    y: Array | None  # None: ticks on the x axis
+    texts: Sequence[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Heat(Mark):
+    """matrix[rows][:, columns], on a scale from −1 (or 0) to 1."""
+
+    matrix: Array
+    rows: Array
+    columns: Array
+    diverging: bool = True
+
+
+@dataclass(frozen=True)
+class Hit:
+    """What the pointer is on: its description, and the changes to the view that a click makes."""
+
+    text: str
+    changes: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Targets:
+    """Things to point at. With one coordinate None, the nearest along the other is hit; with both
+    None, the cells of the heat map are, row by row."""
+
+    x: Array | None
+    y: Array | None
+    hit: Callable[[int], Hit]
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    title: str
+    x: Axis = field(default_factory=Axis)
+    y: Axis = field(default_factory=Axis)
+    marks: Sequence[Mark] = ()
+    targets: Targets | None = None
+    _: KW_ONLY
+    key: str = ""  # its lasting name, since a title may hold numbers
+    square: bool = False
+    note: str = ""  # why there is nothing to draw
+    pending: bool = False
+    dimmed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    plots: Sequence[Plot]  # the main ones first
+    columns: tuple[float, ...] = (1,)  # relative widths, where there is room
+    row_height: float = 0.3  # on paper, as a share of the width

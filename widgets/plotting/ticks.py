@@ -1,0 +1,113 @@
+"""Tick labels that never overlap: all names, else groups, else slanted or thinned names."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from softmode.analysis.messages import number, power_of_ten
+from softmode.widgets.plotting.spec import Axis, Names, Range
+from softmode.widgets.plotting.theme import Theme
+
+
+@dataclass(frozen=True)
+class Ticks:
+    labels: tuple[tuple[float, str], ...] = ()  # (place on the axis, text)
+    edges: tuple[float, ...] = ()  # between groups
+    style: str = "level"  # or "staggered" or "slanted"
+    depth: float = 0.0  # the room that the labels take, across the axis
+
+
+def find_ticks(axis: Axis, span: Range, length: float, room: float, theme: Theme, *, vertical: bool) -> Ticks:
+    """`span` is the visible range (in log10 on a log axis), `length` its pixels, `room` the most depth."""
+    if axis.names:
+        return _named(axis.names, span, length, room, theme, vertical)
+    spacing = theme.text_size * (2.8 if vertical else 5.5)
+    most = max(2.0, length / spacing)
+    labels = _powers(axis, span, most) if axis.log else _round(span, most, axis.whole)
+    if not vertical:
+        labels = _apart(labels, length / (span[1] - span[0]), theme)
+    widest = max((theme.width_of(text) for _, text in labels), default=0)
+    return Ticks(tuple(labels), depth=widest if vertical else theme.line_height)
+
+
+def _round(span: Range, most: float, whole: bool = False) -> list[tuple[float, str]]:
+    rough = (span[1] - span[0]) / most
+    power = 10.0 ** math.floor(math.log10(rough))
+    steps = [power * factor for factor in (10, 5, 2, 1)]
+    enough = [step for step in steps if math.floor(span[1] / step) - math.ceil(span[0] / step) >= 1] or steps[
+        -1:
+    ]
+    step = min((step for step in enough if step >= rough), default=enough[0])
+    step = max(step, 1) if whole else step
+    places = np.arange(math.ceil(span[0] / step - 1e-9), math.floor(span[1] / step + 1e-9) + 1) * step
+    digits = max(1, math.ceil(math.log10(max(map(abs, span)) / step)) + 1)
+    return [(float(place), number(place, digits)) for place in places]
+
+
+def _powers(axis: Axis, span: Range, most: float) -> list[tuple[float, str]]:
+    low, high = span
+    if high - low < 0.7:
+        return [(math.log10(place), text) for place, text in _round((10**low, 10**high), most) if place > 0]
+    if high - low < 2.1 and most >= 2 * (high - low):
+        factors = (1, 2, 5) if most >= 3 * (high - low) else (1, 3)
+        values = [
+            factor * 10.0**power for power in range(math.floor(low), math.ceil(high)) for factor in factors
+        ]
+        return [(math.log10(value), number(value)) for value in values if low <= math.log10(value) <= high]
+    step = math.ceil((high - low) / (1.3 * most))
+    powers = [power for power in range(math.ceil(low), math.floor(high) + 1) if power % step == 0]
+    labels = [(float(power), {0: "1", 1: "10"}.get(power) or power_of_ten(power)) for power in powers]
+    if axis.zero_at and low <= (zero := math.log10(axis.zero_at)):
+        labels = [(zero, "OLS"), *(label for label in labels if label[0] > zero + 0.2)]
+    return labels
+
+
+def _apart(labels: list[tuple[float, str]], pixels: float, theme: Theme) -> list[tuple[float, str]]:
+    """Drop each label that would touch the one before."""
+    kept: list[tuple[float, str]] = []
+    for label in labels:
+        if not kept or _fit([kept[-1], label], pixels, theme):
+            kept.append(label)
+    return kept
+
+
+def _fit(labels: list[tuple[float, str]], pixels: float, theme: Theme) -> bool:
+    return all(
+        (b[0] - a[0]) * pixels >= (theme.width_of(a[1]) + theme.width_of(b[1])) / 2 + 5
+        for a, b in pairwise(labels)
+    )
+
+
+def _named(names: Names, span: Range, length: float, room: float, theme: Theme, vertical: bool) -> Ticks:
+    first, last = max(0, math.ceil(span[0])), min(len(names.labels) - 1, math.floor(span[1]))
+    pixels = length / (span[1] - span[0])
+    pitch = theme.line_height * (0.9 if vertical else 1.25)
+    runs = [(text, max(a, first), min(b - 1, last)) for text, a, b in names.runs if a <= last and b > first]
+    grouped = len(runs) > 1 and sum(b - a + 1 for _, a, b in runs) >= 0.6 * (last - first + 1)
+    edges: tuple[float, ...] = ()
+    if pixels < pitch and grouped:
+        labels = [((a + b) / 2, text) for text, a, b in runs]
+        edges = tuple(
+            sorted({edge for _, a, b in runs for edge in (a - 0.5, b + 0.5) if first < edge < last})
+        )
+    else:
+        if names.are_numbers and not vertical:
+            pitch = theme.width_of(max(names.labels, key=len)) + 14
+        step = math.ceil(pitch * (1.8 if names.are_numbers and vertical else 1) / pixels)
+        labels = [(float(i), names.labels[i]) for i in range(first + -first % step, last + 1, step)]
+
+    if not vertical and all(theme.width_of(text) <= length / 2 for _, text in labels):
+        if _fit(labels, pixels, theme):
+            return Ticks(tuple(labels), edges, "level", theme.line_height)
+        if _fit(labels[::2], pixels, theme) and _fit(labels[1::2], pixels, theme):
+            return Ticks(tuple(labels), edges, "staggered", 2 * theme.line_height)
+    kept: list[tuple[float, str]] = []
+    for place, text in labels:
+        if not kept or (place - kept[-1][0]) * pixels >= pitch - 1e-6:
+            kept.append((place, theme.shorten(text, room if vertical else (room - 6) * math.sqrt(2))))
+    widest = max((theme.width_of(text) for _, text in kept), default=0)
+    if vertical:
+        return Ticks(tuple(kept), edges, "level", widest)
+    return Ticks(tuple(kept), edges, "slanted", widest / math.sqrt(2) + 0.6 * theme.line_height)
