@@ -111,7 +111,10 @@ def _project(manifest: dict[str, Any], archive: zipfile.ZipFile) -> Project:
         from_file=manifest["from_file"],
         true_weights=dict(manifest["true_weights"]),
     )
-    settings = Settings().changed(**manifest["settings"])
+    try:
+        settings = Settings().changed(**manifest["settings"])
+    except InputError as error:
+        raise ValueError("impossible settings") from error
     unpack_rows(settings.judged_rows or "")
     pins = (Pin(**as_tuples(pin)) for pin in manifest["pins"])
     return Project(table, settings, tuple(pins))

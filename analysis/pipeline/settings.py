@@ -4,7 +4,9 @@ import base64
 import fnmatch
 import zlib
 from dataclasses import dataclass, fields
-from typing import Any
+from numbers import Integral, Real
+from types import UnionType
+from typing import Any, get_args, get_origin
 
 import numpy as np
 
@@ -44,6 +46,9 @@ class Settings(Preparation):
     judged_rows: str | None = None  # once a selection is applied: the rows that it never saw, packed
 
     def __post_init__(self) -> None:
+        for name, kinds in _KINDS.items():
+            if not isinstance(getattr(self, name), kinds):
+                raise InputError(f"The setting {name} cannot be {getattr(self, name)!r}.")
         as_alphas(self.alpha or 0)
         if self.seed < 0:
             raise InputError("The seed must be 0 or a positive whole number.")
@@ -83,6 +88,16 @@ class Settings(Preparation):
     def differences(self) -> dict[str, Any]:
         """The settings that are not at their defaults."""
         return {f.name: getattr(self, f.name) for f in fields(self) if getattr(self, f.name) != f.default}
+
+
+def _kinds(hint: Any) -> tuple[type, ...]:
+    members = [
+        get_origin(member) or member for member in (get_args(hint) if isinstance(hint, UnionType) else [hint])
+    ]
+    return tuple({float: Real, int: Integral}.get(member, member) for member in members)
+
+
+_KINDS = {field.name: _kinds(field.type) for field in fields(Settings)}
 
 
 def pack_rows(rows: Array) -> str:

@@ -128,7 +128,7 @@ def _without_strays(part: Part, layout: Layout, strays: list[str], rows_before: 
         repeat = len(filled) > 0 and all(
             cell.lstrip("# ") in (*layout.names, *layout.units) for cell in filled
         )
-        if keep[i] and wordy[i] <= found[i] and not (repeat or is_comment(row)):
+        if keep[i] and wordy[i] < found[i] and not (repeat or is_comment(row)):
             continue
         keep[i] = False
         if repeat or is_comment(row) or not filled:

@@ -62,6 +62,8 @@ def to_number(cell: str, decimal: str = ".") -> float:
         return math.nan
     body = match["body"]
     power = match["power"] or match["bare"]  # Fortran drops the E before three digits
+    if match["bare"] and "." not in body:  # an identifier, such as 2020-001
+        return math.nan
     if power:  # a mantissa has no thousands
         decimal = "," if "," in body else "."
     whole, _, fraction = body.partition(_mark(body) or decimal)

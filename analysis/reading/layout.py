@@ -140,7 +140,8 @@ def _header_above(grid: Grid, start: int, used: Array) -> int | None:
     full = [i for i in block if _fills(grid[i], used)][:5]
     if not full:
         return None
-    variety = {i: len(set(filter(None, _uncommented(grid[i])))) for i in full}
+    width = np.flatnonzero(used)[-1] + 1
+    variety = {i: len(set(filter(None, _uncommented(grid[i])[:width]))) for i in full}
     chosen = full[0]
     for above in full[1:]:
         if any(cell.strip().endswith((":", "=")) for cell in grid[above]):
@@ -162,7 +163,10 @@ def _fills(row: list[str], used: Array) -> bool:
         size == 2 and len(kinds) == 2 and kinds[0] == Kind.EMPTY and filled == 1
     )
     return (
-        enough and Kind.TEXT in kinds and 2 * words >= filled and (not is_comment(row) or filled <= len(used))
+        enough
+        and Kind.TEXT in kinds
+        and 2 * words >= filled
+        and (not is_comment(row) or filled <= np.flatnonzero(used)[-1] + 1)
     )
 
 

@@ -39,7 +39,7 @@ def _split_on_spaces(lines: list[str]) -> Grid:
     grid = [_cells(line.replace("\t", " ").strip(), " ") for line in lines]
     width = _usual_width(grid)
     for i, (line, row) in enumerate(zip(lines, grid, strict=True)):
-        if len(row) > 1 and re.fullmatch(r"#+|%|!|//", row[0]):
+        if len(row) > 1 and re.fullmatch(r"#+|%|!|//", row[0]) and (row[0], len(row)) != ("%", width):
             row = grid[i] = ["# " + row[1], *row[2:]]
         if len(row) == width + 1 and row[0].endswith(":"):  # "Data:  y  x"
             row = grid[i] = row[1:]
@@ -80,7 +80,7 @@ def _score(lines: list[str], separator: str) -> tuple[int, bool, bool]:
         for cell in row
         if kind_of(cell) in (Kind.NUMBER, Kind.DATE)
     )
-    if separator == "\t" and len({len(row) for row in rows if "" in row[:-1]}) > 1 and _is_padding(rows):
+    if separator == "\t" and _is_padding(grid):
         digits = 0
     named = any(len(row) in (width, width - 1 if width > 2 else 0) and _all_words(row) for row in grid)
     return digits, named, width > 1
@@ -90,6 +90,9 @@ def _all_words(row: list[str]) -> bool:
     return bool(row) and all(kind_of(cell) != Kind.NUMBER for cell in row)
 
 
-def _is_padding(rows: Grid) -> bool:
+def _is_padding(grid: Grid) -> bool:
     """Tabs that only align: the rows differ in their tabs, but not in their number of cells."""
-    return len({sum(map(bool, row)) for row in rows if not _all_words(row)}) == 1
+    rows = [row for row in grid if len(row) > 1 and not _all_words(row)]
+    filled = {sum(map(bool, row)) for row in rows}
+    gaps = {tuple(i for i, cell in enumerate(row) if cell) for row in rows}
+    return len(filled) == 1 and len(gaps) > 1 and filled == {max(sum(map(bool, row)) for row in grid)}

@@ -17,7 +17,7 @@ from softmode.analysis.messages import InputError
 from softmode.analysis.reading.body import Part, to_part, to_table
 from softmode.analysis.reading.cells import Kind, kind_of
 from softmode.analysis.reading.grids import HEAD_ROWS, decimal_marks, from_rows, head_of
-from softmode.analysis.reading.layout import Layout, find_layout, is_comment
+from softmode.analysis.reading.layout import Grid, Layout, find_layout, is_comment
 from softmode.analysis.reading.separators import find_separator, split
 from softmode.analysis.reading.table import SEPARATORS, Reading, Table
 from softmode.analysis.work import checkpoint, parallel
@@ -88,7 +88,7 @@ def _read(pieces: Iterator[str], name: str, reading: Reading, progress: Callable
 
     grid = split(head, separator)
     grid = grid[: head_of(grid, reading.header_row)]
-    layout = find_layout(grid, reading.header_row)
+    layout = _within_header(find_layout(grid, reading.header_row), grid)
     width = len(layout.names)
     if len(first) >= _PIECE:  # refuse now what would be refused after minutes of reading
         limits.check_table(int(0.9 * first.count("\n") / progress()), width)
@@ -96,6 +96,15 @@ def _read(pieces: Iterator[str], name: str, reading: Reading, progress: Callable
         return _read_aligned("".join([first, *pieces]).split("\n"), layout, name, reading)
 
     mark, marks, doubt = decimal_marks(grid, layout, reading)
+    above = grid[layout.start - 1] if layout.start else []
+    if (
+        reading.header_row is None
+        and layout.header is None
+        and separator != " "
+        and len(above) > 1
+        and not is_comment(above)
+    ):
+        doubt = f"Row {layout.start} has {len(above)} cells over {width} columns of data; choose the header row (--header-row)."
     body = chain(["\n".join(lines[layout.start :])], pieces)
 
     def parse(piece: str) -> Part:
@@ -103,6 +112,21 @@ def _read(pieces: Iterator[str], name: str, reading: Reading, progress: Callable
 
     found = replace(reading, header_row=0 if layout.header is None else layout.header + 1, decimal=mark)
     return replace(to_table(parallel(parse, body), layout, name, found), doubt=doubt)
+
+
+def _within_header(layout: Layout, grid: Grid) -> Layout:
+    """Numbers beyond the header's last cell are no column: a separator has split a cell in their row."""
+    width = len(layout.names)
+    while (
+        layout.header is not None
+        and width > len(grid[layout.header])
+        and not layout.names[width - 1]
+        and layout.numeric[width - 1]
+    ):
+        width -= 1
+    return replace(
+        layout, names=layout.names[:width], units=layout.units[:width], numeric=layout.numeric[:width]
+    )
 
 
 def _parse(piece: str, layout: Layout, separator: str, mark: str) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import numpy as np
 from softmode.analysis.selection.problem import DEPENDENT, Problem, Subset
 from softmode.analysis.work import checkpoint
 
-_N_STARTS = 4
+_N_STARTS = 12
 
 
 def search(problem: Problem) -> Iterator[Subset]:

@@ -65,7 +65,8 @@ def _findings(verdict: Verdict) -> list[str]:
     else:
         sentences = [f"No single weight can be read: {listing(troubles)}."]
     if groups := [group.name for group in verdict.groups if group.status == "interpretable"]:
-        sentences.append(f"{count(len(groups), 'group')} can be read jointly: {listing(groups, 3)}.")
+        names = f": {listing(groups)}"
+        sentences.append(f"{count(len(groups), 'group')} can be read jointly{names * (len(names) < 60)}.")
     if verdict.after_selection:
         sentences.append(
             f"This is judged on {count(verdict.n_rows, 'row')} that the selection never saw. The weights are "

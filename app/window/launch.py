@@ -28,7 +28,6 @@ def launch(file: Path | None, example: str | None) -> int:
     application = QApplication(["softmode"])
     qInstallMessageHandler(None)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    sys.setswitchinterval(0.0005)  # the window waits this long for the GIL at each of its many calls into Qt
     dress(application)
     shell = Shell(collect_garbage=True)
     sys.excepthook = shell.on_unexpected

@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import sys
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -29,6 +30,7 @@ def dress(application: QApplication) -> None:
     application.setApplicationName("Softmode")
     application.setApplicationVersion(__version__)
     application.setWindowIcon(QIcon(str(FOLDER / "icons/softmode.png")))
+    sys.setswitchinterval(0.0005)  # the window waits this long for the GIL at each of its many calls into Qt
     application.setStyle("Fusion")
     font = QFont(font_family())
     font.setPixelSize(12)

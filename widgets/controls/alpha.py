@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QLineEdit, QSlider
 
 from softmode.analysis.arrays import Array
 from softmode.analysis.linear.ridge import vif_alpha
-from softmode.analysis.messages import number
+from softmode.analysis.messages import Unavailable, number
 from softmode.analysis.pipeline.results import Pending, Results
 from softmode.analysis.reading.cells import to_number
 from softmode.widgets.properties import configured
@@ -85,7 +85,7 @@ class AlphaControl(QWidget):
             editor.editingFinished.connect(self._on_size)
 
     def show_results(self, results: Results) -> None:
-        with suppress(Pending), QSignalBlocker(self.slider):
+        with suppress(Pending, Unavailable), QSignalBlocker(self.slider):
             self._grid = grid = results["grid"]
             data, alpha, plateau = results.data, results.alpha, results.get("plateau")
             self.slider.setMaximum(len(grid) - 1)

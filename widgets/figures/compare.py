@@ -19,16 +19,9 @@ def max_vif(pins: Sequence[Pin], more: Sequence[Mark] = ()) -> Plot:
     alphas = np.unique(np.concatenate([each.alphas for each in pins]))
     marks = vif_guides(alphas)
     for i, (each, colour) in enumerate(zip(pins, cycle(SERIES))):
-        marks.append(
-            Line(
-                np.array(each.alphas),
-                np.array(each.max_vif),
-                1.8,
-                i >= len(SERIES),
-                colour=colour,
-                label=each.label,
-            )
-        )
+        x, y = np.array(each.alphas), np.array(each.max_vif)
+        x[x == 0] = alphas[alphas > 0][0]  # far below λmin, ridge is OLS, so the curve is flat from there
+        marks.append(Line(x, y, 1.8, i >= len(SERIES), colour=colour, label=each.label))
     return Plot("Max VIF", Axis("ridge α", log=True), Axis("VIF", log=True), [*marks, *more])
 
 

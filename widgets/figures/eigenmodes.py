@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from softmode.analysis.messages import count, number
+from softmode.analysis.messages import Unavailable, count, number
 from softmode.analysis.pipeline.results import Pending, Results
 from softmode.widgets.figures.common import ZERO, at_alpha, attempt, feature_row
 from softmode.widgets.figures.view import View
@@ -27,7 +27,7 @@ def picked_modes(results: Results, view: View) -> list[int]:
 def draw(results: Results, view: View) -> Figure:
     try:
         picked = picked_modes(results, view)
-    except Pending:
+    except (Pending, Unavailable):
         picked = list(view.modes or range(MOST_MODES))
 
     def against_mode(title: str, y: Axis, values: np.ndarray, more: list[Mark]) -> Plot:

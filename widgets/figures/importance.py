@@ -181,6 +181,6 @@ def draw(results: Results, view: View) -> Figure:
     plots = [attempt("INEF", shares), *([attempt("NEF", net_effects)] if dwarfed() else [])]
     if results.settings.groups:
         plots = [attempt("Groups", of_groups), attempt("Owen values", owen), *plots]
-    return Figure(
-        [*plots, attempt("Gain by coalition size", lambda: gain_plot(results, view))], row_height=0.3
-    )
+    gain = attempt("Gain by coalition size", lambda: gain_plot(results, view))
+    plots.insert(1 if len(view.selected) == 1 else len(plots), gain)
+    return Figure(plots, row_height=0.3)

@@ -111,4 +111,4 @@ def draw(results: Results, view: View) -> Figure:
         ),
         "Roughness": partial(against_size, "roughness", "Roughness", Axis("S", with_zero=True)),
     }
-    return Figure(attempts(plots), (1.3, 1), 0.36)
+    return Figure(attempts(plots), (1.3, 1), 0.36, 200)

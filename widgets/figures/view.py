@@ -11,7 +11,7 @@ class View:
     selected: tuple[str, ...] = ()  # features or terms
     modes: tuple[int, ...] | None = None  # None: the largest, the nearest to alpha and the smallest
     soft_mode: int | None = None  # None: the smallest
-    slide: float = 0.0  # along the soft mode, in lengths of the weight vector
+    slide: float = 1.0  # along the soft mode, in lengths of the weight vector
     by_size: bool | None = None  # INEF sorted; None: where there are few terms
     percent: bool = False
     coalition: tuple[str, ...] = ()

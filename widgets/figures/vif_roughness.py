@@ -16,7 +16,7 @@ from softmode.widgets.plotting.spec import Axis, Captions, Figure, Line, Mark, P
 def vif_guides(alphas: Array) -> list[Mark]:
     ends = alphas[alphas > 0][[0, -1]]
     return [
-        Line(ends, 1 / (4 * ends), 1, dashed=True, colour="orange", label="1/(4α)", guide=True),
+        Line(ends, 1 / (4 * ends), 1, dashed=True, colour="ink", label="1/(4α)", guide=True),
         Rule(VIF_LIMIT, horizontal=True, colour="muted", opacity=0.6, label="10"),
     ]
 

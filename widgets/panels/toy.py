@@ -34,4 +34,7 @@ class ToyPanel(Panel):
         self._second.setVisible(view.toy.kind == "pair")
 
     def _on_field(self, changes: dict[str, Any]) -> None:
-        self.edited.emit({"toy": replace(self.view.toy, **changes)})
+        self.view = replace(
+            self.view, toy=replace(self.view.toy, **changes)
+        )  # the next move may come before a redraw
+        self.edited.emit({"toy": self.view.toy})

@@ -34,7 +34,8 @@ class VerdictPanel(Panel):
         )
         self.reason.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.splitter.insertWidget(0, self.table)
-        self.splitter.setSizes([900, 1100])
+        self.splitter.setOrientation(Qt.Orientation.Vertical)
+        self.splitter.setSizes([1000, 1000])
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.body.addWidget(row(self.reason, self.evidence))
         self._verdict = None
@@ -52,7 +53,7 @@ class VerdictPanel(Panel):
         self.reason.setText(_HINT)
         self.evidence.setEnabled(False)
         rows = [
-            (f"{g.name} (group)", g.status, g.effect, g.reason, g.features, None)
+            (f"Group {g.name}", g.status, g.effect, g.reason, g.features, None)
             for g in (verdict.groups if verdict else ())
         ]
         for j, name in enumerate(verdict.features if verdict else ()):

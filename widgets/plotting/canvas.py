@@ -12,7 +12,7 @@ from softmode.widgets.plotting.painting import paint_frame
 from softmode.widgets.plotting.spec import Figure, Hit, Plot, Range, Rule
 from softmode.widgets.plotting.theme import screen_theme
 
-MIN_WIDTH, MIN_HEIGHT, MIN_SQUARE = 300, 130, 230
+MIN_WIDTH, MIN_SQUARE = 300, 230
 
 
 class Canvas(pg.GraphicsView):
@@ -63,7 +63,7 @@ class Canvas(pg.GraphicsView):
     def _arrange(self) -> None:
         plots = list(self.figure.plots)
         n_columns = max(1, min(len(self.figure.columns), self.width() // MIN_WIDTH))
-        least = MIN_SQUARE if any(plot.square for plot in plots) else MIN_HEIGHT
+        least = MIN_SQUARE if any(plot.square for plot in plots) else self.figure.least_height
         fitting = n_columns * max(1, self.height() // least)
         plots.sort(key=lambda plot: bool(plot.note) and not plot.pending and len(self.figure.plots) > fitting)
         self.pages = [plots[start : start + fitting] for start in range(0, len(plots), fitting)]

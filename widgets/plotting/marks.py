@@ -39,7 +39,10 @@ def paint_mark(painter: QPainter, mark: Mark, frame: Frame, theme: Theme) -> Non
     painter.setBrush(Qt.BrushStyle.NoBrush)
     match mark:
         case Line():
-            painter.setPen(pen(colour, mark.width * theme.scale, mark.dashed))
+            stroke = pen(colour, mark.width * theme.scale, mark.dashed)
+            if mark.opacity == 1 and not mark.dashed:
+                stroke.setCapStyle(Qt.PenCapStyle.SquareCap)  # hides the seams between segments
+            painter.setPen(stroke)
             x, y = np.broadcast_arrays(frame.x_pixels(mark.x), frame.y_pixels(mark.y))
             if mark.dashed or (theme.on_paper and y.ndim == 1):
                 for xs, ys in zip(np.atleast_2d(x), np.atleast_2d(y), strict=True):
@@ -112,6 +115,10 @@ def paint_points(painter: QPainter, mark: Points, x: Array, y: Array, theme: The
         painter.setPen(QPen(colour, size, c=Qt.PenCapStyle.RoundCap))
         if good.any():
             painter.drawPointsNp(x[good], y[good])
+        return
+    if mark.shape == "_":
+        painter.setPen(pen(colour, theme.scale))
+        _segments(painter, x - size / 2, y, x + size / 2, y)
         return
     symbol = QTransform.fromScale(size, size).map(Symbols[mark.shape])
     painter.setPen(pen(colour, theme.scale) if mark.hollow else QPen(Qt.PenStyle.NoPen))

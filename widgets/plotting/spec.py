@@ -154,3 +154,4 @@ class Figure:
     plots: Sequence[Plot]  # the main ones first
     columns: tuple[float, ...] = (1,)  # relative widths, where there is room
     row_height: float = 0.3  # on paper, as a share of the width
+    least_height: int = 130  # of a plot on the screen, in pixels

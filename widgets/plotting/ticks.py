@@ -103,6 +103,10 @@ def _named(names: Names, span: Range, length: float, room: float, theme: Theme, 
             return Ticks(tuple(labels), edges, "level", theme.line_height)
         if _fit(labels[::2], pixels, theme) and _fit(labels[1::2], pixels, theme):
             return Ticks(tuple(labels), edges, "staggered", 2 * theme.line_height)
+        slot = min((b[0] - a[0] for a, b in zip(labels, labels[2:], strict=False)), default=0) * pixels - 5
+        if edges and slot > (room - 6) * math.sqrt(2):  # two rows keep more of each name than a slant would
+            short = tuple((place, theme.shorten(text, slot)) for place, text in labels)
+            return Ticks(short, edges, "staggered", 2 * theme.line_height)
     kept: list[tuple[float, str]] = []
     for place, text in labels:
         if not kept or (place - kept[-1][0]) * pixels >= pitch - 1e-6:

@@ -1,0 +1,203 @@
+"""A thousand random actions on the real window."""
+
+import gc
+import os
+import random
+import sys
+import threading
+
+from driver import LEFT
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QSlider, QToolButton
+from samples import correlated
+
+from softmode.analysis import analyze, to_json
+from softmode.app.window.docks import LAYOUTS
+from softmode.widgets.figures.catalogue import FIGURES
+
+
+class Monkey:
+    def __init__(self, user, answers, folder, seed):
+        self.user, self.answers, self.folder = user, answers, folder
+        self.rng = random.Random(seed)
+        self.pick = self.rng.choice
+        tables = {
+            "plain": correlated(150, 8, 0.95),
+            "mixed": correlated(60, 3).assign(
+                kind=list("abc") * 20, twin=lambda t: t.x0, run=list(range(15)) * 4, z=range(1, 61)
+            ),
+            "wide": correlated(12, 24),
+        }
+        for name, table in tables.items():
+            table.to_csv(folder / f"{name}.csv", index=False)
+        (folder / "empty.csv").touch()
+        self.sources = ["cement", "diabetes", *sorted(folder.glob("*.csv"))]
+
+    def open(self):
+        self.user.shell.open(self.pick(self.sources))
+
+    def menu(self):
+        names = [
+            "Undo",
+            "Undo",
+            "Redo",
+            "Cancel work",
+            "Lower alpha",
+            "Raise alpha",
+            "Default alpha",
+            "Reset layout",
+            "Next panel",
+        ]
+        names += [
+            "Maximise or restore panel",
+            "Pin this result",
+            "Copy figure",
+            "Import view",
+            *LAYOUTS,
+            self.pick(list(FIGURES)),
+        ]
+        self.user.session.menus.actions[self.pick(names)].trigger()
+
+    def toggle(self):
+        variables = self.user.docks.variables
+        variables.list.setCurrentIndex(variables.model.index(self.rng.randrange(variables.model.rowCount())))
+        if self.rng.random() < 0.6:
+            QTest.keyClick(variables.list, self.pick([Qt.Key.Key_Space, Qt.Key.Key_Space, Qt.Key.Key_Down]))
+        elif variables.list.selectedIndexes():
+            menu = variables.menu()
+            self.pick(menu.actions()).trigger()
+            menu.deleteLater()
+
+    def control(self):
+        root = self.pick(
+            [
+                self.user.session.alpha,
+                self.user.session.notices,
+                self.user.docks.variables,
+                *self.user.docks.shown,
+            ]
+        )
+        widgets = [
+            w for kind in (QSlider, QComboBox, QToolButton) for w in root.findChildren(kind) if w.isVisible()
+        ]
+        if not widgets:
+            return
+        widget = self.pick(widgets)
+        if not isinstance(widget, QToolButton):
+            QTest.keyClick(
+                widget, self.pick([Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageDown, Qt.Key.Key_End])
+            )
+        elif widget.menu() is None:
+            self.answers.path = self.pick(self.sources[2:])
+            widget.click()
+
+    def setting(self):
+        options = {
+            "groups": [None, "names", "clusters", "bands"],
+            "order": [None, "clustered"],
+            "alpha": [0.0, 0.0123, 1e-20, 1e6],
+            "resample": ["auto", "blocks"],
+            "sample_size": [None, 3, 30],
+            **{
+                name: [True, False]
+                for name in ("intervals", "more_measures", "ridge_game", "percent", "by_size")
+            },
+        }
+        name = self.pick(list(options))
+        self.user.session.edit({name: self.pick(options[name])})
+
+    def point(self):
+        if self.user.docks.shown:
+            canvas = self.pick(self.user.docks.shown).canvas
+            start, end = (
+                QPoint(self.rng.randrange(canvas.width()), self.rng.randrange(canvas.height()))
+                for _ in range(2)
+            )
+            end = self.pick([start, end])
+            QTest.mousePress(canvas.viewport(), LEFT, pos=start)
+            QTest.mouseMove(canvas.viewport(), end)
+            QTest.mouseRelease(canvas.viewport(), LEFT, pos=end)
+            QTest.keyClick(
+                canvas, self.pick([Qt.Key.Key_Plus, Qt.Key.Key_Minus, Qt.Key.Key_Right, Qt.Key.Key_PageDown])
+            )
+
+    def dock(self):
+        if self.user.docks.shown:
+            panel = self.pick(self.user.docks.shown)
+            self.answers.path = self.folder / "out" / "file"
+            self.pick(panel.menu.actions()).trigger()
+
+    def save(self):
+        self.answers.path = self.folder / "out" / "work"
+        self.user.session.menus.actions["Save project"].trigger()
+
+    def act(self):
+        actions = {
+            self.open: 1,
+            self.menu: 8,
+            self.toggle: 4,
+            self.control: 5,
+            self.setting: 3,
+            self.point: 5,
+            self.dock: 2,
+            self.save: 0.3,
+        }
+        self.rng.choices(list(actions), list(actions.values()))[0]()
+        self.user.turn()
+        for dialog in self.user.shell.findChildren(QDialog):
+            self.answers.path = self.folder / "out" / "figure"
+            self.pick([dialog.accept, dialog.reject])() if dialog.isVisible() else None
+
+
+def assert_current(user):
+    """What is shown as current is what a fresh analysis of the present settings gives."""
+    user.document.resume()
+    user.settle()
+    results, project = user.results, user.document.project
+    assert results.settings == project.settings and results.table is project.table
+    for panel in user.docks.shown:
+        assert panel.state != "busy"
+        assert user.titles(panel.name) == [
+            plot.title for plot in panel.entry.draw(results, user.document.view).plots
+        ]
+    if results.get("data"):
+        fresh = analyze(project.table, project.settings, inef_method="auto", controls=(), groups=None)
+        shown, expected = to_json(results), to_json(fresh)
+        for block in (
+            "features",
+            "ridge",
+            "cross_validation",
+            *["bootstrap"] * ("bootstrap" in results.steps),
+        ):
+            assert shown[block] == expected[block]
+
+
+def footprint(user):
+    """Threads, widgets and Python's memory blocks, in a standard state."""
+    user.session.pinning.clear()
+    user.settle()
+    user.open("cement")
+    for name in FIGURES:
+        user.docks.panel(name)
+    user.trigger("Overview")
+    user.trigger("Reset layout")
+    user.session.tasks.wait(60)
+    gc.collect()
+    return threading.active_count(), len(QApplication.allWidgets()), sys.getallocatedblocks()
+
+
+def test_a_thousand_random_actions(user, answers, tmp_path):
+    monkey = Monkey(user, answers, tmp_path, int(os.environ.get("SOFTMODE_MONKEY_SEED", "0")))
+    user.open("cement")
+    for step in range(1, 1001):
+        monkey.act()
+        if step % 25 == 0:
+            assert_current(user)
+        if step == 400:
+            warm = footprint(user)
+    threads, widgets, blocks = footprint(user)
+    assert threads <= warm[0] and widgets <= warm[1] + 20 and blocks <= 1.05 * warm[2]
+    user.shell.open("glass")
+    user.until(lambda: user.results.table.name.startswith("glass") and user.session.tasks.running)
+    assert user.shell.close()

@@ -1,0 +1,62 @@
+import os
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the application's entry point sets it
+
+
+@pytest.fixture(autouse=True)
+def _own_log(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+
+
+class Answers:
+    """What the user would say to the system's own dialogs."""
+
+    def __init__(self):
+        self.path = ""
+        self.button = "Discard"
+        self.questions = 0
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+    given = Answers()
+
+    def question(*arguments):
+        given.questions += 1
+        return QMessageBox.StandardButton[given.button]
+
+    monkeypatch.setattr(QMessageBox, "question", question)
+    for name in ("getOpenFileName", "getSaveFileName"):
+        monkeypatch.setattr(QFileDialog, name, lambda *arguments: (str(given.path), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *arguments: ([str(given.path)], ""))
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *arguments: str(given.path))
+    return given
+
+
+@pytest.fixture(scope="session")
+def application(qapp):
+    from softmode.app.window.shell import dress
+
+    dress(qapp)
+    return qapp
+
+
+@pytest.fixture
+def user(application, qtbot, answers, tmp_path):
+    from driver import Driver
+    from PySide6.QtCore import QSettings
+
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    driver = Driver()
+    yield driver
+    answers.button = "Discard"
+    driver.quit()
+    assert not [widget for widget in application.topLevelWidgets() if widget.isVisible()]
+    log = tmp_path / "state/softmode/errors.log"
+    assert not log.exists(), log.read_text()

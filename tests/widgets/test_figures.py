@@ -1,0 +1,134 @@
+import re
+from itertools import combinations
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
+from samples import correlated
+
+from softmode.analysis import Settings, Toy, read_example
+from softmode.analysis.dataset.prepare import as_table
+from softmode.analysis.pipeline.engine import ANALYSIS_STEPS, SELECTION_STEPS, Engine
+from softmode.analysis.pipeline.pins import pin
+from softmode.widgets.figures.catalogue import FIGURES
+from softmode.widgets.figures.view import View
+from softmode.widgets.plotting import painting
+from softmode.widgets.plotting.export import Page, encode, to_image
+from softmode.widgets.plotting.frames import arrange
+from softmode.widgets.plotting.spec import Axis, Figure, Line, Plot, Whiskers
+from softmode.widgets.plotting.theme import PAPER, Theme
+
+LONG = {
+    f"x{j}": f"{word} at the far end of the second sample holder"
+    for j, word in enumerate(["heat", "flow", "mass", "drag", "lift", "spin"])
+}
+CASES = {
+    "glass": lambda: (read_example("glass"), {"groups": "names"}),
+    "cement": lambda: (read_example("cement"), {"intervals": True, "holdout": 0}),
+    "long names": lambda: (as_table(correlated(90, 6, 0.95).rename(columns=LONG)), {}),
+    "one feature": lambda: (as_table(correlated(30, 1)), {}),
+    "wide": lambda: (as_table(correlated(24, 150, 0.99)), {"tolerance": 0.1, "target": "y"}),
+    "twins and a category": lambda: (
+        as_table(
+            correlated(60, 3)
+            .assign(twin=lambda t: t.x0, kind=list("abc") * 20, z=lambda t: t.y)
+            .drop(columns="y")
+        ),
+        {},
+    ),
+    "perfect fit": lambda: (as_table(correlated(40, 3, noise=0)), {}),
+    "no target": lambda: (as_table(correlated(40, 3)), {"no_target": True}),
+}
+
+
+@pytest.fixture(scope="module", params=CASES)
+def results(request):
+    table, changes = CASES[request.param]()
+    return Engine().complete(table, Settings(n_resamples=40, **changes), (*ANALYSIS_STEPS, *SELECTION_STEPS))
+
+
+@pytest.fixture
+def texts(application, monkeypatch):
+    """The outline of each title, legend entry and label that is painted."""
+    found, draw = [], painting._text
+
+    def record(painter, x, middle, text, theme, anchor=0.0):
+        width = theme.width_of(text)
+        box = QRectF(x - anchor * width, middle - 0.4 * theme.text_size, width, 0.8 * theme.text_size)
+        found.extend([(text, painter.transform().map(box))] * bool(text))
+        draw(painter, x, middle, text, theme, anchor)
+
+    monkeypatch.setattr(painting, "_text", record)
+    return found
+
+
+def assert_legible(texts, page):
+    for text, outline in texts:
+        assert page.adjusted(-1, -1, 1, 1).contains(outline.boundingRect()), f"'{text}' is clipped"
+    for (first, a), (second, b) in combinations(texts, 2):
+        assert not a.intersects(b), f"'{first}' overlaps '{second}'"
+    texts.clear()
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_no_label_overlaps_or_clips_on_paper_or_in_a_small_panel(results, name, texts):
+    view = View(pins=(pin(results),), toy=Toy(kind="toeplitz" if results.data.n_features > 5 else "pair"))
+    figure = FIGURES[name].draw(results, view)
+    assert not any(plot.pending for plot in figure.plots)
+    for width in (85, 170):
+        assert_legible(texts, QRectF(to_image(figure, Page(width, dpi=96)).rect()))
+    image = QImage(370, 260, QImage.Format.Format_RGB32)
+    for start in range(len(figure.plots)):
+        plots = figure.plots[
+            start : start + (1 if figure.least_height > 130 or any(p.square for p in figure.plots) else 2)
+        ]
+        with QPainter(image) as painter:
+            for frame in arrange(plots, (1,), QRectF(image.rect()), Theme()):
+                painting.paint_frame(painter, frame, Theme())
+        assert_legible(texts, QRectF(image.rect()))
+
+
+def test_an_undefined_quantity_says_why(application):
+    results = Engine().complete(as_table(correlated(40, 3, noise=0)), Settings(), ANALYSIS_STEPS)
+    assert all("fit is perfect" in plot.note for plot in FIGURES["uncertainty"].draw(results, View()).plots)
+
+
+def test_the_error_bars_are_the_bootstraps(results):
+    if bootstrap := results.get("bootstrap"):
+        plot = next(plot for plot in FIGURES["weights"].draw(results, View()).plots[::-1] if not plot.note)
+        bars = next(mark for mark in plot.marks if isinstance(mark, Whiskers))
+        np.testing.assert_allclose((bars.high - bars.low) / 2, bootstrap.std[results.at], atol=1e-12)
+    else:
+        assert "target" in FIGURES["weights"].draw(results, View()).plots[0].note
+
+
+FLAT = Figure(
+    [
+        Plot(
+            "A <b>title",
+            Axis("time"),
+            Axis(limits=(0, 2)),
+            [Line(np.arange(2.0), np.ones(2), 3, colour="red")],
+        )
+    ]
+)
+
+
+def test_lines_and_text_keep_their_size_on_paper_at_any_dpi(application):
+    for dpi in (300, 600):
+        image = to_image(FLAT, Page(85, 60, dpi))
+        thickness = sum(
+            image.pixelColor(image.width() // 2, y).name() == "#d55e00" for y in range(image.height())
+        )
+        assert thickness == pytest.approx(3 * PAPER.scale * dpi / 96, abs=1.6)
+    assert PAPER.text_size * 72 / 96 >= 6
+
+
+def test_svg_and_pdf_have_real_text_and_the_size_asked_for(application):
+    svg, pdf = (encode(FLAT, Page(85, 60), kind, {"seed": "0"}) for kind in ("svg", "pdf"))
+    assert b'width="85mm" height="60mm"' in svg and b">A &lt;b&gt;title</text>" in svg
+    assert b"/FontFile" in pdf and b"/ToUnicode" in pdf and b"/Subtype /Image" not in pdf
+    assert [
+        float(side) for side in re.search(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)", pdf).groups()
+    ] == pytest.approx([241, 170], abs=1)
