@@ -1,5 +1,7 @@
 """Draw resamples by a plan, as the Gram matrices of their training and held-out rows."""
 
+import math
+
 import numpy as np
 
 from softmode.analysis import limits
@@ -55,7 +57,10 @@ class Draws:
                 self._unit, self._n_units = deal(plan, n_kept, stream(seed, "buckets")), n_kept
             self._grams = self._unit_grams()
         self._total = self.moments.gram(np.arange(data.n_rows)) if self._grams is None else np.zeros(0)
-        step = int(np.clip(2e5 // (size * (data.n_features + 1)), 1, 125))
+        most = int(np.clip(2e5 // (size * (data.n_features + 1)), 1, 125))
+        step = math.ceil(
+            n_resamples / (4 * math.ceil(n_resamples / (4 * most)))
+        )  # so that 2 or 4 cores end together
         self.batches = [range(start, min(start + step, n_resamples)) for start in range(0, n_resamples, step)]
 
     def _unit_grams(self) -> Array:
@@ -82,8 +87,13 @@ class Draws:
         thinned = self._plan.kind != "rows" and self.sample_size < n_rows
         n_drawn = self._n_units if thinned else round(self._n_units * self.sample_size / n_rows)
         if self._grams is None:
-            pairs = [self._from_rows(rng.integers(self._n_units, size=n_drawn), rng, held_out) for _ in batch]
-            return np.array([pair[0] for pair in pairs]), np.array([pair[1] for pair in pairs])
+            step = max(1, 200_000 // (n_drawn * self.moments.size)) if self._plan.kind == "rows" else 1
+            stacks = (
+                rng.integers(self._n_units, size=(len(batch[i : i + step]), n_drawn))
+                for i in range(0, len(batch), step)
+            )
+            pairs = [self._from_rows(drawn, rng, held_out) for drawn in stacks]
+            return np.concatenate([pair[0] for pair in pairs]), np.concatenate([pair[1] for pair in pairs])
         drawn = rng.integers(self._n_units, size=(len(batch), n_drawn))
         offsets = np.arange(len(batch))[:, None] * self._n_units
         counts = np.bincount((drawn + offsets).ravel(), minlength=offsets.size * self._n_units).reshape(
@@ -105,14 +115,20 @@ class Draws:
     def _from_rows(self, drawn: Array, rng: np.random.Generator, held_out: bool) -> tuple[Array, Array]:
         checkpoint()
         gram = self.moments.gram
-        if self._plan.kind == "rows":
-            rows, counts = np.unique(drawn, return_counts=True)
-        else:
-            of_units = np.bincount(drawn, minlength=self._n_units)
-            rows = np.flatnonzero(of_units[self._unit])
-            counts = of_units[self._unit[rows]]
-            if self.sample_size < len(self._unit):
-                return gram(self._thin(of_units, rng)), self._total - (gram(rows) if held_out else 0)
-        once = gram(rows)
-        again = counts > 1
-        return once + gram(rows[again], counts[again] - 1), self._total - once
+        if self._plan.kind == "rows" and len(drawn) > 1:  # small samples: one product for many
+            drawn = np.sort(drawn)
+            repeats = np.diff(drawn, prepend=-1) == 0
+            places = np.argsort(~repeats, kind="stable")[:, : repeats.sum(axis=1).max()]
+            train = gram(drawn)
+            twice = gram(
+                np.take_along_axis(drawn, places, 1), np.take_along_axis(repeats, places, 1).astype(float)
+            )
+            return train, self._total - train + twice
+        of_units = np.bincount(drawn[0], minlength=self._n_units)
+        rows = np.flatnonzero(of_units[self._unit])
+        if self._plan.kind != "rows" and self.sample_size < len(self._unit):
+            return gram(self._thin(of_units, rng)[None]), self._total - gram(
+                rows[None, : None if held_out else 0]
+            )
+        counts, once = of_units[self._unit[rows]], gram(rows[None])
+        return once + gram(rows[counts > 1], counts[counts > 1] - 1), self._total - once

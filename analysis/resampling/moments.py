@@ -7,6 +7,7 @@ import numpy as np
 from softmode.analysis.arrays import Array, ratio, row_blocks
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.linear.spectrum import spectrum
+from softmode.analysis.resampling import solvers
 from softmode.analysis.work import checkpoint
 
 
@@ -15,22 +16,14 @@ class Fits:
     """Ridge fits to a batch of b resamples, each standardised by its own means and SDs."""
 
     weights: Array  # (b, n_alphas, d); at α = 0, the fit of least norm
+    slopes: Array  # the same on the full data's scales
+    intercepts: Array  # (b, n_alphas)
     known: Array  # (b, n_alphas, d): False where the resample cannot identify the weight
     scale: Array  # (b, d + 1): SDs in units of the full data's; 0 for a constant column
-    mean: Array  # (b, d + 1)
     r: Array  # (b, n_alphas), on the training rows
     r2: Array
     singular: Array  # (b,): whether the resample has a lower rank than the data
     vif: Array  # (b, d), of OLS
-
-    @property
-    def slopes(self) -> Array:
-        """The weights on the full data's scales."""
-        return self.weights * np.nan_to_num(ratio(self.scale[:, -1:], self.scale[:, :-1]), posinf=0)[:, None]
-
-    @property
-    def intercepts(self) -> Array:
-        return self.mean[:, -1:] - np.einsum("bad,bd->ba", self.slopes, self.mean[:, :-1])
 
 
 class Moments:
@@ -56,8 +49,8 @@ class Moments:
         self._table = self._convert(data.values) if data.values.size <= 12e6 else None
 
     def _convert(self, values: Array) -> Array:
-        block = np.ones((len(values), self.size))
-        block[:, :-1] = values if self.whitener is None else values @ self.whitener
+        block = np.ones((*values.shape[:-1], self.size))
+        block[..., :-1] = values if self.whitener is None else values @ self.whitener
         return block
 
     def rows(self, rows: Array, counts: Array | None = None) -> Array:
@@ -68,16 +61,17 @@ class Moments:
         if self.data.row_weights is not None:
             counts = self.data.row_weights[rows] * (1 if counts is None else counts)
         if counts is not None:
-            block *= np.sqrt(counts)[:, None]
+            block *= np.sqrt(counts)[..., None]
         return block
 
     def gram(self, rows: Array, counts: Array | None = None) -> Array:
-        total = np.zeros((self.size, self.size))
-        for part in row_blocks(len(rows), self.size):
+        """Of one set of rows, or of each of a stack of sets."""
+        total = np.zeros((*rows.shape[:-1], self.size, self.size))
+        for part in row_blocks(rows.shape[-1], self.size):
             if part.start:
                 checkpoint()
-            block = self.rows(rows[part], None if counts is None else counts[part])
-            total += block.T @ block
+            block = self.rows(rows[..., part], None if counts is None else counts[..., part])
+            total += block.mT @ block
         return total
 
     def _in_data(self, vectors: Array) -> Array:
@@ -106,28 +100,23 @@ class Moments:
         if self.basis is None:
             variance = np.diagonal(covariance, axis1=1, axis2=2)
             scale = np.sqrt(np.where(variance > 1e-12, variance, 0))
-            joint = covariance * _inverse(scale)[:, None] * _inverse(scale)[..., None]
-            values, modes = np.linalg.eigh(joint[:, :-1, :-1])
-            real = values > 1e-13 * values[:, -1:]
-            pull = np.einsum("bdk,bd->bk", modes, joint[:, :-1, -1])
+            inverse = _inverse(scale)
+            covariance *= inverse[:, None]
+            covariance *= inverse[..., None]
+            solved = solvers.from_correlations(covariance, alphas)
         else:
             factors, scale = self.factors(grams)
-            left, sigma, rows = np.linalg.svd(factors[..., :-1], full_matrices=False)
-            values, modes = sigma**2, rows.mT
-            real = (sigma > 1e-14 * sigma[:, :1]) & (np.arange(sigma.shape[1]) < self.rank)
-            pull = sigma * np.einsum("bik,bi->bk", left, factors[..., -1])
-        values = np.where(real, values, 1)
-        amplitudes = (pull * real)[:, None] / (values[:, None] + alphas[:, None])
-        shared = np.einsum("bak,bk->ba", amplitudes, pull)
-        spread = np.einsum("bak,bak,bk->ba", amplitudes, amplitudes, values)
-
-        singular = real.sum(axis=1) < self.rank
-        loads, vif = (np.square(modes) @ np.stack([real, real / values], axis=2)).transpose(2, 0, 1)
+            solved = solvers.from_factors(factors, alphas, self.rank)
+        singular = solved.rank < self.rank
         varies = (scale[:, :-1] > 0) & (scale[:, -1:] > 0)
-        identified = self.identified & (~singular[:, None] | (loads > 1 - 1e-9))
+        identified = self.identified & (~singular[:, None] | (solved.loads > 1 - 1e-9))
         known = varies[:, None] & (identified[:, None] | (alphas > 0)[:, None])
-        r, r2 = ratio(shared, np.sqrt(spread)), np.where(scale[:, -1:] > 0, 2 * shared - spread, np.nan)
-        return Fits(amplitudes @ modes.mT, known, scale, self._in_data(mean), r, r2, singular, vif)
+        r = ratio(solved.shared, np.sqrt(solved.spread))
+        r2 = np.where(scale[:, -1:] > 0, 2 * solved.shared - solved.spread, np.nan)
+        slopes = solved.weights * (scale[:, -1:] * _inverse(scale[:, :-1]))[:, None]
+        mean = self._in_data(mean)
+        intercepts = mean[:, -1:] - np.einsum("bad,bd->ba", slopes, mean[:, :-1])
+        return Fits(solved.weights, slopes, intercepts, known, scale, r, r2, singular, solved.vif)
 
     def score(self, fits: Fits, grams: Array) -> tuple[Array, Array, Array]:
         """On the rows of `grams`: the mean squared error and R, (b, n_alphas), and the target's variance, (b, 1)."""

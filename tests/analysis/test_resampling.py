@@ -14,6 +14,7 @@ from softmode.analysis import (
     uncertainty,
     work,
 )
+from softmode.analysis.resampling import solvers
 from softmode.analysis.resampling.plan import make_plan
 
 
@@ -47,6 +48,15 @@ def test_every_route_agrees_with_the_plain_bootstrap(n, d, size, r):
     assert_allclose([result.test_r2[1], result.test_r[1]], scores, atol=0.01)
 
 
+def test_the_tridiagonal_route_agrees_with_the_eigenmodes(monkeypatch):
+    data = prepare(correlated(3000, 40, 0.99), "y")
+    quick = bootstrap(data, [0, 1e-3, 10], 30, 300)
+    monkeypatch.setattr(solvers, "_TRIDIAGONAL", ())
+    plain = bootstrap(data, [0, 1e-3, 10], 30, 300)
+    for name in ("mean", "std", "train_r", "train_r2", "test_r2", "ols_noise_part"):
+        assert_allclose(getattr(quick, name), getattr(plain, name), rtol=1e-8, atol=1e-11)
+
+
 def test_superconductivity_has_the_papers_error_bars():
     data = superconductivity()
     result = bootstrap(data, [0], sample_size=200 * 81, resample="rows")
@@ -61,7 +71,10 @@ def test_glass_error_bars_agree_with_the_formula():
     assert np.median(ratios) == pytest.approx(1, abs=0.15)
 
 
-@pytest.mark.parametrize(("n", "d", "r"), [(13, 4, 0.9), (200, 6, 0.9), (100, 5, 1 - 1e-11), (15, 30, 0.5)])
+@pytest.mark.parametrize(
+    ("n", "d", "r"),
+    [(13, 4, 0.9), (200, 6, 0.9), (200, 40, 0.99), (32, 30, 0.5), (100, 5, 1 - 1e-11), (15, 30, 0.5)],
+)
 def test_cross_validation_agrees_with_refitting(n, d, r):
     table = correlated(n, d, r)
     data, x, y = prepare(table, "y"), table.to_numpy()[:, :-1], table.y.to_numpy()

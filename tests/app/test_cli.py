@@ -179,7 +179,8 @@ def test_limits_hold_under_a_memory_cap(shape, cause, tmp_path):
     matrix = np.lib.format.open_memmap(tmp_path / "big.npy", "w+", float, shape)  # sparse on disk
     matrix[:3] = np.random.default_rng(0).normal(size=(3, shape[1]))
     del matrix
-    code = "import resource, sys; resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31)); from softmode.app.main import main; sys.exit(main())"
+    code = "import resource, sys; resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))\n"
+    code += "from softmode.app.main import main; sys.exit(main())"
     done = process("-c", code, "analyze", tmp_path / "big.npy", "--no-target", OPENBLAS_NUM_THREADS="1")
     assert done.returncode == 2 and cause in done.stderr
 

@@ -6,6 +6,7 @@ from ls_spa import ls_spa
 from samples import correlated, frame, superconductivity
 from sklearn.linear_model import Ridge
 from statsmodels.stats.outliers_influence import variance_inflation_factor
+from threadpoolctl import threadpool_limits
 from timing import duration, row, timed
 
 from softmode.analysis import bootstrap, inef, prepare, ridge_path
@@ -17,6 +18,13 @@ ALPHAS = np.geomspace(1e-8, 1e3, 56)
 
 def report(work, ours, peer, theirs):
     row(work, duration(ours), f"{peer}: {duration(theirs)}", f"{number(theirs / ours, 2)}×")
+
+
+def at_its_best(work):
+    """A peer's time with one BLAS thread or with all, whichever is shorter."""
+    with threadpool_limits(1):
+        serial = timed(work, 1)
+    return min(serial, timed(work, 1), key=lambda run: run[0])
 
 
 def exact_inef():
@@ -50,10 +58,13 @@ def sampled_inef():
             )
 
         def peer(seed, x=x, y=y):
-            return ls_spa(x, x, y, y, max_samples=2048, tolerance=0.0, seed=seed, perms="argsort").attribution
+            with threadpool_limits(1):  # with more, it is many times slower
+                return ls_spa(
+                    x, x, y, y, max_samples=1024, tolerance=0.0, seed=seed, perms="argsort"
+                ).attribution
 
         ours = cost(lambda seed, table=table: inef(prepare(table, "y"), 3e-4, seed).shares, 12)
-        report(f"sampled INEF to 0.001, {name}", ours, "ls-spa", cost(peer, 6))
+        report(f"sampled INEF to 0.001, {name}", ours, "ls-spa", cost(peer, 4))
 
 
 def bootstraps():
@@ -74,7 +85,7 @@ def bootstraps():
     for multiple in (10, 200):
         size = 70 * multiple
         ours, result = timed(lambda size=size: bootstrap(prepare(table, "y"), ALPHAS, 500, size), 5)
-        theirs, spread = timed(lambda size=size: peer(size), 1)
+        theirs, spread = at_its_best(lambda size=size: peer(size))
         assert abs(np.median(result.std / spread) - 1) < 0.03
         report(f"bootstrap, 500 × 56 alphas, d = 70, n = {multiple}·d", ours, "scikit-learn", theirs)
 
@@ -83,6 +94,6 @@ def vif():
     table = correlated(18_000, 70, 0.9)
     design = np.column_stack([table.drop(columns="y"), np.ones(len(table))])
     ours, path = timed(lambda: ridge_path(prepare(table, "y"), [0, *ALPHAS[1:]]), 20)
-    theirs, peer = timed(lambda: [variance_inflation_factor(design, j) for j in range(70)], 1)
+    theirs, peer = at_its_best(lambda: [variance_inflation_factor(design, j) for j in range(70)])
     np.testing.assert_allclose(path.vif[0], peer)
     report("VIF at 56 alphas, 18,000 × 70", ours, "statsmodels, OLS alone", theirs)
