@@ -172,9 +172,11 @@ class Session(QObject):
             except Unavailable as error:
                 self.notices.summary.setText(error.reason)
             self.notices.show_notices(results.notices)
-        for panel in self.docks.shown:
-            panel.show_results(results, document.view)
         self._on_ticked()
+        for panel in self.docks.shown:
+            if panel.show_results(results, document.view) and self.tasks.running:
+                self._redraw.start()  # while threads compete for the processor, one panel a turn
+                return
 
     def _on_ticked(self) -> None:
         self.status.show_work(self.tasks.running, paused=self.document.paused)

@@ -96,14 +96,14 @@ class Panel(QDockWidget):
             else "ready"
         )
 
-    def show_results(self, results: Results, view: View) -> None:
-        """Draws only if something that the figure depends on has changed."""
+    def show_results(self, results: Results, view: View) -> bool:
+        """Draws only if something that the figure depends on has changed, and says whether it did."""
         steps = [results.steps.get(name) for name in ("data", "feature_places", "plateau", *self.entry.steps)]
         alpha = results.settings.alpha if self.entry.follows_alpha else None
         drawn = (tuple(map(id, steps)), view, {**vars(results.settings), "alpha": alpha})
         previous, self.results, self.view = self.results, results, view
         if drawn == self._drawn:
-            return
+            return False
         self._drawn = drawn
         if previous and previous.table is not results.table:
             self.canvas.clear()
@@ -111,6 +111,7 @@ class Panel(QDockWidget):
             self.canvas.reset_zoom()
         self.canvas.show_figure(self.entry.draw(results, view))
         self.show_controls(results, view)
+        return True
 
     def forget(self) -> None:
         """Let go of the results while hidden, so that old data does not stay in memory."""
