@@ -36,7 +36,11 @@ def power_of_ten(exponent: int) -> str:
     return "10" + str(exponent).translate(_SUPERSCRIPTS)
 
 
-def number(value: float, digits: int = 3) -> str:
+def needs_power(value: float) -> bool:
+    return not 1e-3 <= abs(value) < 1e5
+
+
+def number(value: float, digits: int = 3, *, powers: bool | None = None) -> str:
     """The one number formatter: significant digits, a true minus sign and superscript powers."""
     if math.isnan(value):
         return "–"
@@ -44,7 +48,7 @@ def number(value: float, digits: int = 3) -> str:
         text = "∞"
     elif value == 0:
         text = "0"
-    elif 1e-3 <= abs(value) < 1e5:
+    elif not (needs_power(value) if powers is None else powers):
         decimals = max(0, digits - 1 - math.floor(math.log10(abs(value))))
         text = f"{abs(value):,.{decimals}f}"
         text = text.rstrip("0").rstrip(".") if "." in text else text

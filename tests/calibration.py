@@ -1,4 +1,4 @@
-"""Simulations with known truth, for the verdict's error rates. The tests run them briefly, the benchmark at length."""
+"""Simulations with known truth, for the error rates and the error bars. The tests run them briefly, the benchmark at length."""
 
 from collections import Counter
 
@@ -87,3 +87,16 @@ NOISE_CASES = (
     "30 clusters of 10",
     "AR(1) at 0.9, 1,000 rows",
 )
+
+
+def clustered(rng):
+    columns = rng.normal(size=(30, 5)).repeat(12, axis=0) + 0.4 * rng.normal(size=(360, 5))
+    table = frame(columns[:, :4], columns[:, :4] @ [0.5, 0, -0.3, 0] + columns[:, 4]).assign(
+        sample=np.arange(360) // 12
+    )
+    return prepare(table, "y", cluster="sample")
+
+
+def series(rng):
+    columns = autoregressive(rng, (2000, 5), 0.9)
+    return prepare(frame(columns[:, :4], columns[:, :4] @ [0.5, 0, -0.3, 0] + columns[:, 4]), "y")

@@ -9,8 +9,6 @@ from softmode.analysis.arrays import EPS, Array, row_blocks
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.work import parallel
 
-Rows = Array | slice
-
 
 def is_constant(low: Array | float, high: Array | float) -> Array:
     """Whether the spread is mere rounding. The test is relative, so energies near 1e-18 are data."""
@@ -34,9 +32,8 @@ def standardise(
     sums, peaks = zip(*parallel(fill, blocks), strict=True)
     shift, peak = np.sum(sums, axis=0), np.max(peaks, axis=0)
     constant = is_constant(np.abs(origin), np.abs(origin) + peak)
-    unit = np.where(
-        constant, 0.0, np.ldexp(1.0, -np.frexp(peak)[1])
-    )  # a power of two, so squares cannot overflow
+    # A power of two, so that squares cannot overflow.
+    unit = np.where(constant, 0.0, np.ldexp(1.0, -np.frexp(peak)[1]))
 
     def centre(rows: slice) -> Array:
         part = values[rows]
@@ -55,7 +52,7 @@ def from_columns(
     """Standardise these rows of separate columns; None means all rows."""
 
     def block(part: slice) -> Array:
-        chosen: Rows = part if rows is None else rows[part]
+        chosen = part if rows is None else rows[part]
         return np.array([column[chosen] for column in columns], float).T
 
     return standardise(block, (len(columns[0]) if rows is None else len(rows), len(columns)), weights)

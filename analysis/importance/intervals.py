@@ -70,9 +70,8 @@ def share_intervals(
 
     def share_out(batch: range) -> Array:
         factors = draws.moments.factors(draws.grams(batch, held_out=False)[0])[0]
-        stack = triangles(
-            factors, game.columns, game.controls, max(game.ridge, 1e-20)
-        )  # a resample may be singular
+        # A resample may be singular.
+        stack = triangles(factors, game.columns, game.controls, max(game.ridge, 1e-20))
         if cost > _EXACT_DRAWS:
             return np.array([sampled(triangle) for triangle in stack])
         step, parts = max(1, int(2 ** (_EXACT_DRAWS - cost))), []

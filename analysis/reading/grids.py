@@ -75,9 +75,8 @@ def from_rows(rows: Sequence[Sequence[Any]], name: str, reading: Reading) -> Tab
 
 def _transposed(rows: Sequence[Sequence[Any]]) -> list[Sequence[Any]]:
     filled = [sum(as_text(cell) != "" for cell in row) for row in rows]
-    full = [
-        row for row, n in zip(rows, filled, strict=True) if 2 * n >= max(filled)
-    ]  # not a title or a footer
+    # Not a title or a footer.
+    full = [row for row, n in zip(rows, filled, strict=True) if 2 * n >= max(filled)]
     width = max(map(len, full), default=0)
     return list(zip(*([*row, *[""] * (width - len(row))] for row in full), strict=True))
 

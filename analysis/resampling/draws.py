@@ -58,9 +58,8 @@ class Draws:
             self._grams = self._unit_grams()
         self._total = self.moments.gram(np.arange(data.n_rows)) if self._grams is None else np.zeros(0)
         most = int(np.clip(2e5 // (size * (data.n_features + 1)), 1, 125))
-        step = math.ceil(
-            n_resamples / (4 * math.ceil(n_resamples / (4 * most)))
-        )  # so that 2 or 4 cores end together
+        # So that 2 or 4 cores end together.
+        step = math.ceil(n_resamples / (4 * math.ceil(n_resamples / (4 * most))))
         self.batches = [range(start, min(start + step, n_resamples)) for start in range(0, n_resamples, step)]
 
     def _unit_grams(self) -> Array:

@@ -24,9 +24,8 @@ N_RESAMPLES = 50
 class Stability:
     terms: tuple[str, ...]
     frequency: Array  # the share of resamples that pick each term
-    stand_ins: tuple[
-        tuple[str, ...], ...
-    ]  # for each term, the correlated ones that are picked when it is not
+    # For each term, the correlated ones that are picked when it is not.
+    stand_ins: tuple[tuple[str, ...], ...]
 
     def to_frame(self) -> pd.DataFrame:
         columns = {"frequency": self.frequency, "stand_ins": [", ".join(names) for names in self.stand_ins]}

@@ -50,9 +50,8 @@ def standard_errors(data: Dataset, plan: Plan, contrasts: Array) -> tuple[Array,
             lost, np.inf, np.square(np.einsum("uk,ukr->ur", pulls, directions) @ reach).sum(axis=0)
         )
 
-    floor = (
-        1e-22 * data.n_rows * np.square(reach).sum(axis=0)
-    )  # rounding, which is all that a perfect fit has
+    # Rounding, which is all that a perfect fit has.
+    floor = 1e-22 * data.n_rows * np.square(reach).sum(axis=0)
     if plan.kind == "rows":
         robust = np.sum(list(parallel(of_rows, row_blocks(*data.values.shape))), axis=0)
         textbook = noise_variance(data) * np.square(reach).sum(axis=0)

@@ -17,13 +17,14 @@ from softmode.app.document.history import History
 from softmode.app.document.tasks import Task, Tasks
 from softmode.widgets.figures.view import View
 
+# The toolbar and the summary need these.
 _ALWAYS = (
     "path",
     "feature_places",
     "plateau",
     "warnings",
     "verdict",
-)  # the toolbar and the summary need these
+)
 _AT_ONCE = 2
 _NO_FEATURES = "Tick at least one feature under Variables."
 

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -30,7 +31,7 @@ class Task:
 
 class Tasks(QObject):
     ticked = Signal()  # now and then while work runs, and whenever a task starts or ends
-    _ended = Signal(object)
+    _ended = Signal(object, object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -74,25 +75,19 @@ class Tasks(QObject):
     def _work(self, task: Task, function: Callable[[], Any]) -> None:
         try:
             with watched(task.watch):
-                outcome = function()
+                report = partial(task.on_done, function())
         except Exception as error:
-            outcome = _Failure(error)
+            report = partial(task.on_error, error)
         if not task.cancelled:
-            self._ended.emit(lambda: (task, outcome))  # Qt would turn a tuple or a dict into its own types
+            self._ended.emit(task, report)
 
-    def _on_ended(self, ending: Callable[[], tuple[Task, Any]]) -> None:
-        task, outcome = ending()
+    def _on_ended(self, task: Task, report: Callable[[], None]) -> None:
         if task in self.running:
             self.running.remove(task)
-            task.on_error(outcome.error) if isinstance(outcome, _Failure) else task.on_done(outcome)
+            report()
             self._on_tick()
 
     def _on_tick(self) -> None:
         if not self.running:
             self._timer.stop()
         self.ticked.emit()
-
-
-@dataclass(frozen=True)
-class _Failure:
-    error: Exception

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from softmode.analysis.messages import InputError
 from softmode.analysis.pipeline.engine import ANALYSIS_STEPS
@@ -15,7 +15,8 @@ from softmode.analysis.pipeline.tables import to_csv, to_text
 from softmode.app.document.document import Document
 from softmode.app.document.tasks import Tasks
 from softmode.app.publish.folder import export_all, figure_notes, report_of, write_output
-from softmode.app.window.opening import Opening, safe_stem
+from softmode.app.window.opening import Opening
+from softmode.app.window.places import ask_path, may_replace, safe_stem
 from softmode.app.window.shell import Shell
 from softmode.widgets.controls.export_dialog import ExportDialog
 from softmode.widgets.figures.catalogue import FIGURES
@@ -50,23 +51,9 @@ class Exporting(QObject):
         )
 
     def _ask_path(self, title: str, stem: str, suffix: str) -> Path | None:
-        suggested = (self._folder or self._opening.folder) / f"{stem}.{suffix}"
-        if not (
-            name := QFileDialog.getSaveFileName(
-                self._shell, title, str(suggested), f"{suffix.upper()} (*.{suffix})"
-            )[0]
-        ):
-            return None
-        path = Path(name if name.lower().endswith(f".{suffix}") else f"{name}.{suffix}")
-        self._folder = path.parent
-        return path if path == Path(name) or self._may_replace(path) else None
-
-    def _may_replace(self, path: Path) -> bool:
-        question = "An earlier export is already there. Replace it?"
-        return (
-            not path.exists()
-            or QMessageBox.question(self._shell, "Replace", question) == QMessageBox.StandardButton.Yes
-        )
+        path = ask_path(self._shell, title, (self._folder or self._opening.folder) / f"{stem}.{suffix}")
+        self._folder = path.parent if path else self._folder
+        return path
 
     def _write(self, path: Path, content: bytes) -> str:
         write_output(path, content, self._opening.data_files)
@@ -132,7 +119,7 @@ class Exporting(QObject):
             name = QFileDialog.getExistingDirectory(
                 self._shell, "Export into this folder", str(self._folder or self._opening.folder)
             )
-            if not name or not self._may_replace(Path(name) / "results.json"):
+            if not name or not may_replace(self._shell, Path(name) / "results.json"):
                 return
             self._folder = folder = Path(name)
             work = partial(export_all, path=folder, page=page, kind=kind, sources=self._opening.data_files)

@@ -21,6 +21,7 @@ from softmode.analysis.reading.formats import read_pasted
 from softmode.analysis.reading.table import AmbiguousReading, Table
 from softmode.app.document.document import Document
 from softmode.app.document.tasks import Task, Tasks
+from softmode.app.window.places import ask_path, safe_stem
 from softmode.app.window.shell import Shell
 from softmode.app.window.welcome import recent_files, remember
 from softmode.widgets.controls.import_view import ImportView
@@ -47,6 +48,7 @@ class Opening(QObject):
         self._shell, self._document, self._tasks = shell, document, tasks
         self._reading: Task | None = None
         self._saving: Task | None = None
+        self._after_saving: Callable[[], object] | None = None
 
     @property
     def folder(self) -> Path:
@@ -211,16 +213,14 @@ class Opening(QObject):
         document = self._document
         if not (history := document.history):
             return
-        path = document.path
-        if ask or path is None:
-            suggested = path or self.folder / (safe_stem(document.project.table.name) + SUFFIX)
-            if not (
-                name := QFileDialog.getSaveFileName(
-                    self._shell, "Save the project", str(suggested), f"Softmode project (*{SUFFIX})"
-                )[0]
-            ):
-                return
-            path = Path(name if name.lower().endswith(SUFFIX) else name + SUFFIX)
+        suggested = document.path or self.folder / (safe_stem(document.project.table.name) + SUFFIX)
+        path = (
+            ask_path(self._shell, "Save the project", suggested)
+            if ask or not document.path
+            else document.path
+        )
+        if path is None:
+            return
         project = document.project
 
         def on_saved(_: None) -> None:
@@ -229,9 +229,10 @@ class Opening(QObject):
             if document.history is history:
                 document.path = path
                 document.changed.emit()
-            if then:
-                then()
+            if self._after_saving:
+                self.once_saved(self._after_saving)
 
+        self._after_saving = then
         self._tasks.cancel(self._saving)
         self._saving = self._tasks.start(
             "Saving", partial(save_project, project, path), on_saved, self.failed.emit
@@ -239,6 +240,9 @@ class Opening(QObject):
 
     def once_saved(self, then: Callable[[], object]) -> None:
         """Go on if nothing would be lost, or once the user has saved or discarded the changes."""
+        if self._saving in self._tasks.running:
+            self._after_saving = then
+            return
         history, buttons = self._document.history, QMessageBox.StandardButton
         answer = buttons.Discard
         if history and history.is_modified:
@@ -259,7 +263,3 @@ class Opening(QObject):
 def in_window_words(error: Exception | str) -> str:
     """Without the names of command-line options."""
     return re.sub(r" \(--[^)]*\)", "", str(error))
-
-
-def safe_stem(name: str) -> str:
-    return re.sub(r"[^\w-]+", "_", name.partition(".")[0]).strip("_") or "analysis"

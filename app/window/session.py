@@ -182,7 +182,10 @@ class Session(QObject):
         self.status.show_work(self.tasks.running, paused=self.document.paused)
 
     def _on_cancel_or_resume(self) -> None:
-        self.cancel() if self.tasks.running else self.document.resume()
+        if self.tasks.running:
+            self.cancel()
+        else:
+            self.document.resume()
 
     def _on_failed(self, error: Exception) -> None:
         if isinstance(error, InputError | MemoryError):

@@ -81,7 +81,10 @@ class Shell(QMainWindow):
         self.banner.tell(sentence, "Copy the details", partial(QApplication.clipboard().setText, details))
 
     def _when_loaded(self, action: "Callable[[Session], None]") -> None:
-        action(self.session) if self.session else self._waiting.append(action)
+        if self.session:
+            action(self.session)
+        else:
+            self._waiting.append(action)
 
     def _load(self) -> None:
         try:

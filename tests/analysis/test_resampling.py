@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+from calibration import clustered, series
 from numpy.testing import assert_allclose, assert_array_equal
-from samples import autoregressive, correlated, frame, from_r, ridge, superconductivity
+from samples import correlated, frame, from_r, ridge, superconductivity
 
 from softmode.analysis import (
     analyze,
@@ -100,19 +101,6 @@ def test_the_number_of_cores_changes_no_digit(monkeypatch):
     assert outputs[0] == outputs[1]
     data = prepare(correlated(100, 3), "y")
     assert not np.array_equal(bootstrap(data, 0, rng=0).std, bootstrap(data, 0, rng=1).std)
-
-
-def clustered(rng):
-    columns = rng.normal(size=(30, 5)).repeat(12, axis=0) + 0.4 * rng.normal(size=(360, 5))
-    table = frame(columns[:, :4], columns[:, :4] @ [0.5, 0, -0.3, 0] + columns[:, 4]).assign(
-        sample=np.arange(360) // 12
-    )
-    return prepare(table, "y", cluster="sample")
-
-
-def series(rng):
-    columns = autoregressive(rng, (2000, 5), 0.9)
-    return prepare(frame(columns[:, :4], columns[:, :4] @ [0.5, 0, -0.3, 0] + columns[:, 4]), "y")
 
 
 @pytest.mark.parametrize(("make", "kind"), [(clustered, "clusters"), (series, "blocks")])

@@ -13,7 +13,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog, QToolButton
 from samples import correlated
 
-from softmode.analysis import analyze, read_example, to_json
+from softmode.analysis import analyze, load_project, read_example, to_json
 from softmode.analysis.pipeline.steps import STEPS
 from softmode.analysis.work import checkpoint
 from softmode.app import failures
@@ -273,6 +273,25 @@ def test_closing_asks_and_the_project_reopens(user, csv, answers, tmp_path):
     assert user.results.table.name == "cement" and answers.questions == 2
     user.open(tmp_path / "work.softmode")
     assert to_json(user.results) == before | {"notices": []} and csv.read_bytes() == original
+
+
+def test_a_name_typed_without_its_suffix_replaces_nothing_unasked(user, csv, answers, tmp_path):
+    user.open(csv)
+    for action, name in (("Save project", "old.softmode"), ("Save report", "old.html")):
+        (tmp_path / name).write_text("earlier work")
+        answers.path, answers.button = tmp_path / "old", "No"
+        user.trigger(action)
+        assert (tmp_path / name).read_text() == "earlier work"
+    assert answers.questions == 2
+
+
+def test_closing_waits_for_a_save_under_way(user, csv, answers, tmp_path):
+    user.open(csv)
+    answers.path = tmp_path / "work.softmode"
+    user.session.menus.actions["Save project"].trigger()
+    assert not user.shell.close()
+    user.until(user.shell.isHidden)
+    assert load_project(answers.path).table.n_rows == 120 and answers.questions == 0
 
 
 def test_export_one_plot_with_edits(user, csv, answers, tmp_path):

@@ -1,12 +1,15 @@
-"""The verdict's calibration, on other seeds than the tests use."""
+"""The calibration of the verdict and the error bars, on other seeds than the tests use."""
 
 from collections import Counter
 
 import numpy as np
-from calibration import KINDS, NOISE_CASES, false_alarm, tally
+from calibration import KINDS, NOISE_CASES, clustered, false_alarm, series, tally
+from samples import correlated
 from timing import row
 
-PARTS = ("marks", "pure_noise")
+from softmode.analysis import bootstrap, inef, prepare, ridge_path
+
+PARTS = ("marks", "pure_noise", "error_bars")
 
 
 def _row(label, counts):
@@ -46,3 +49,21 @@ def marks():
 def pure_noise():
     for case in NOISE_CASES:
         row(case, f"{np.mean([false_alarm(case, seed) for seed in range(1000, 1500)]):.1%}")
+
+
+def error_bars():
+    for label, make in (("30 clusters of 12 rows", clustered), ("AR(1) at 0.9, 2,000 rows", series)):
+        rng = np.random.default_rng(1)
+        sets = [make(rng) for _ in range(1000)]
+        truth = np.std([ridge_path(data, 0).weights for data in sets], axis=0)
+        bars = (
+            np.median([bootstrap(data, 0, resample=how).std / truth for data in sets[:100]])
+            for how in ("auto", "rows")
+        )
+        row(label, *(f"{ratio:.2f}" for ratio in bars))
+    data = prepare(correlated(300, 20, 0.95), "y")
+    truth, runs = inef(data).shares, [inef(data, method="sampled", rng=seed) for seed in range(1000, 1300)]
+    row(
+        "sampled INEF within 2 SE",
+        f"{np.mean([np.abs(run.shares - truth) < 2 * run.errors for run in runs]):.1%}",
+    )

@@ -103,5 +103,8 @@ def row(*widgets: QWidget | None, margin: int = 4) -> QWidget:
     layout.setContentsMargins(margin, margin // 2, margin, margin // 2)
     layout.setSpacing(5)
     for widget in widgets:
-        layout.addStretch() if widget is None else layout.addWidget(widget)
+        if widget is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(widget)
     return holder

@@ -36,9 +36,8 @@ class NoticeBar(QWidget):
         layout.setSpacing(1)
         layout.addWidget(self.summary)
         layout.addWidget(self._row)
-        self.summary.setMinimumHeight(
-            2 * self.fontMetrics().lineSpacing()
-        )  # so the panels stay put as it fills in
+        # So the panels stay put as it fills in.
+        self.summary.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.more.toggled.connect(self._rebuild)
         self._rebuild()
 

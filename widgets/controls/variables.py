@@ -171,9 +171,8 @@ class Variables(QDockWidget):
         self.model.describe(used, {name: ", ".join(words) for name, words in tags.items()}, verdicts)
 
     def _selected(self) -> list[str]:
-        spans = (
-            self.list.selectionModel().selection().toList()
-        )  # asking for the indexes would be one call a row
+        # Asking for the indexes would be one call a row.
+        spans = self.list.selectionModel().selection().toList()
         return [
             self.model.shown[i]
             for i in sorted(i for span in spans for i in range(span.top(), span.bottom() + 1))

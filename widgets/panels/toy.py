@@ -34,7 +34,6 @@ class ToyPanel(Panel):
         self._second.setVisible(view.toy.kind == "pair")
 
     def _on_field(self, changes: dict[str, Any]) -> None:
-        self.view = replace(
-            self.view, toy=replace(self.view.toy, **changes)
-        )  # the next move may come before a redraw
+        # The next move may come before a redraw.
+        self.view = replace(self.view, toy=replace(self.view.toy, **changes))
         self.edited.emit({"toy": self.view.toy})

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from softmode.analysis.messages import number, power_of_ten
+from softmode.analysis.messages import needs_power, number, power_of_ten
 from softmode.widgets.plotting.spec import Axis, Names, Range
 from softmode.widgets.plotting.theme import Theme
 
@@ -43,7 +43,8 @@ def _round(span: Range, most: float, whole: bool = False) -> list[tuple[float, s
     step = max(step, 1) if whole else step
     places = np.arange(math.ceil(span[0] / step - 1e-9), math.floor(span[1] / step + 1e-9) + 1) * step
     digits = max(1, math.ceil(math.log10(max(map(abs, span)) / step)) + 1)
-    return [(float(place), number(place, digits)) for place in places]
+    powers = needs_power(np.abs(places).max(initial=0))  # one style for the whole axis
+    return [(float(place), number(place, digits, powers=powers)) for place in places]
 
 
 def _powers(axis: Axis, span: Range, most: float) -> list[tuple[float, str]]:
