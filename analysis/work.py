@@ -6,8 +6,9 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar, copy_context
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -57,8 +58,10 @@ def n_cores() -> int:
 class _Blas:
     lock = threading.Lock()
     users = 0
-    controller: Any = None
-    limit: Any = None
+    limits = ExitStack()
+
+
+_loaded_blas = cache(ThreadpoolController)
 
 
 @contextmanager
@@ -66,8 +69,7 @@ def serial_blas() -> Iterator[None]:
     """Keep BLAS to one thread. `parallel` splits the work instead, the same way on every machine."""
     with _Blas.lock:
         if not _Blas.users:
-            _Blas.controller = _Blas.controller or ThreadpoolController()
-            _Blas.limit = _Blas.controller.limit(limits=1, user_api="blas")
+            _Blas.limits.enter_context(_loaded_blas().limit(limits=1, user_api="blas"))
         _Blas.users += 1
     try:
         yield
@@ -75,7 +77,15 @@ def serial_blas() -> Iterator[None]:
         with _Blas.lock:
             _Blas.users -= 1
             if not _Blas.users:
-                _Blas.limit.restore_original_limits()
+                _Blas.limits.close()
+
+
+def serial_blas_again() -> None:
+    """Take in a BLAS that has been loaded since `serial_blas` looked."""
+    _loaded_blas.cache_clear()
+    with _Blas.lock:
+        if _Blas.users:
+            _Blas.limits.enter_context(_loaded_blas().limit(limits=1, user_api="blas"))
 
 
 def parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -112,9 +112,10 @@ class Sampler:
 def refine(
     game: Game, tolerance: float, seed: int, team: Array | None = None, team_totals: Array | None = None
 ) -> Iterator[Estimate]:
-    """Ever better estimates. The last has √Σ SE² ≤ tolerance, unless 320,000 orderings do not reach that."""
+    """Ever better estimates. The last has √Σ SE² ≤ tolerance, unless 20,000 hypercubes do not reach that."""
     sampler = Sampler(game, team)
-    n_orderings, least = (16, 40) if game.widths.sum() <= 500 else (4, 16)
+    size = game.widths.sum()  # a large game has small shares, which few orderings settle
+    n_orderings, least = (16, 40) if size <= 200 else (8, 24) if size <= 500 else (4, 16)
     twins = _twins(game, team)
 
     def replicate(index: int) -> Array:

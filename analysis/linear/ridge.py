@@ -80,6 +80,11 @@ def vif(modes: Spectrum, alphas: Array) -> Array:
     return values
 
 
+@once_per_dataset
+def ols_vif(data: Dataset) -> Array:
+    return vif(spectrum(data), np.zeros(1))[0]
+
+
 def roughness(weights: Array) -> Array:
     """Σ(w_f − w_f+1)² / Σw_f² along the last axis; NaN with fewer than two features."""
     if weights.shape[-1] < 2:
@@ -119,10 +124,12 @@ def _lattice(modes: Spectrum) -> list[float]:
 @serial_blas()
 def vif_alpha(data: Dataset) -> float:
     """The smallest alpha with max VIF ≤ 10, to three digits. Ridge VIF only falls as alpha grows."""
+    if ols_vif(data).max() <= VIF_LIMIT:
+        return 0.0
     modes = spectrum(data)
-    candidates = np.array([0, *_lattice(modes)])
+    candidates = np.array(_lattice(modes))
     first = int(np.argmax(vif(modes, candidates).max(axis=1) <= VIF_LIMIT))
-    if first <= 1:
+    if first == 0:
         return float(candidates[first])
     finer = np.unique(
         [float(f"{alpha:.2e}") for alpha in np.linspace(candidates[first - 1], candidates[first], 400)]

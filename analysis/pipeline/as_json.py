@@ -91,7 +91,7 @@ def to_json(results: Results) -> Block:
         "uncertainty": _uncertainty,
         "soft_modes": _soft_modes,
         "path": _path,
-        "verdict": lambda r: [_statuses(r["verdict"])[j] for j in order],
+        "verdict": lambda r: np.array(_statuses(r["verdict"]))[order],
         "group_verdict": lambda r: [asdict(group) for group in r["verdict"].groups],
     }
     return plain({**_head(results), **head, **_blocks(results, blocks)})

@@ -94,7 +94,7 @@ class Results:
 
     @property
     def summary(self) -> str:
-        self["grid"]
+        self["grid"]  # it has the VIFs worked out
         validation, plateau = self.get("validation"), self.get("plateau")
         r2 = float(validation.r2[self.at]) if validation else None
         return summarise(self.data, r2, plateau.best_r2 if plateau else None, self.steps.get("verdict"))

@@ -7,7 +7,7 @@ import numpy as np
 from softmode.analysis.arrays import Array, ratio, row_blocks
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.linear.spectrum import spectrum
-from softmode.analysis.resampling import solvers
+from softmode.analysis.resampling import lapack, solvers
 from softmode.analysis.work import checkpoint
 
 
@@ -45,6 +45,9 @@ class Moments:
                 noise = np.append(-modes.basis @ modes.amplitudes(0.0), 1) / modes.residual
                 self.whitener, self.basis = np.column_stack([self.whitener, noise]), modes.factor
         self.size = (data.n_features + 1 if self.basis is None else len(self.basis)) + 1
+        self._is_wide = data.is_saturated and modes.positive[-1] > 1e-7 * modes.positive[0]
+        if self.size > solvers.TRIDIAGONAL:
+            lapack.load()
         # A small table is worth a copy; a large one is converted as its rows are needed.
         self._table = self._convert(data.values) if data.values.size <= 12e6 else None
 
@@ -85,10 +88,9 @@ class Moments:
             doubtful = np.diagonal(roots, axis1=1, axis2=2).min(axis=1) < 1e-4
         except np.linalg.LinAlgError:
             roots, doubtful = np.empty_like(covariance), np.ones(len(grams), bool)
-        if doubtful.any():
-            values, vectors = np.linalg.eigh(covariance[doubtful])
-            values[values < 1e-12 * np.maximum(values[:, -1:], 1)] = 0
-            roots[doubtful] = np.sqrt(values)[..., None] * vectors.mT
+        for i in np.flatnonzero(doubtful):
+            root = lapack.low_rank_root(covariance[i], 1e-11 * max(1, covariance[i].max()))
+            roots[i, : len(root)], roots[i, len(root) :] = root, 0
         factors = self._in_data(roots)
         scale = np.sqrt(np.einsum("bij,bij->bj", factors, factors))
         scale[scale < 1e-6] = 0
@@ -106,7 +108,11 @@ class Moments:
             solved = solvers.from_correlations(covariance, alphas)
         else:
             factors, scale = self.factors(grams)
-            solved = solvers.from_factors(factors, alphas, self.rank)
+            factors = factors[:, : max(1, factors.any(axis=2).sum(axis=1).max())]
+            if self._is_wide:
+                solved = solvers.from_wide_factors(factors, alphas)
+            else:
+                solved = solvers.from_factors(factors, alphas, self.rank)
         singular = solved.rank < self.rank
         varies = (scale[:, :-1] > 0) & (scale[:, -1:] > 0)
         identified = self.identified & (~singular[:, None] | (solved.loads > 1 - 1e-9))

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from softmode.analysis.arrays import Array
+from softmode.analysis.resampling import lapack
 
-_TRIDIAGONAL = range(24, 300)  # features; fewer gain nothing, and with more SciPy would hold the GIL for long
+TRIDIAGONAL = 24  # features; fewer gain nothing
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +29,19 @@ def from_factors(factors: Array, alphas: Array, max_rank: int) -> Solutions:
     )
 
 
+def from_wide_factors(factors: Array, alphas: Array) -> Solutions:
+    """With far fewer rows than features, and well-conditioned: from the small matrix FFᵀ."""
+    features = factors[..., :-1]
+    values, left = np.linalg.eigh(features @ features.mT)
+    real = values > 1e-13 * values[:, -1:]
+    sigma = np.sqrt(np.where(real, values, 1))
+    pull = sigma * np.einsum("bik,bi->bk", left, factors[..., -1])
+    return _from_modes(values, features.mT @ (left / sigma[:, None]), pull, real, alphas)
+
+
 def from_correlations(joint: Array, alphas: Array) -> Solutions:
     """From the joint correlation matrices of [X y], for well-conditioned data."""
-    if joint.shape[1] - 1 in _TRIDIAGONAL and (solutions := _from_tridiagonal(joint, alphas)):
+    if joint.shape[1] > TRIDIAGONAL and (solutions := _from_tridiagonal(joint, alphas)):
         return solutions
     values, modes = np.linalg.eigh(joint[:, :-1, :-1])
     pull = np.einsum("bdk,bd->bk", modes, joint[:, :-1, -1])
@@ -50,13 +61,9 @@ def _from_modes(values: Array, modes: Array, pull: Array, real: Array, alphas: A
 def _from_tridiagonal(joint: Array, alphas: Array) -> Solutions | None:
     """The first third of an eigendecomposition is enough: with the target first, it makes C tridiagonal
     and R a multiple of the first axis. None if a resample is nearly singular."""
-    from scipy.linalg.lapack import dorgqr, dsytrd
-
     b, d = len(joint), joint.shape[1] - 1
-    main, side, basis = np.empty((d, b, 1)), np.empty((d, b, 1)), np.empty((b, d, d))
-    for i, matrix in enumerate(np.roll(joint, 1, axis=(1, 2))):
-        packed, diagonal, side[:, i, 0], scales, _ = dsytrd(matrix.T, lower=1, lwork=16 * d, overwrite_a=1)
-        main[:, i, 0], basis[i] = diagonal[1:], dorgqr(packed[1:, :-1], scales, lwork=16 * d)[0].T
+    main, side, basis = lapack.tridiagonalise(np.roll(joint, 1, axis=(1, 2)))
+    main, side, basis = main.T[1:, :, None].copy(), side.T[..., None].copy(), basis[:, 1:, 1:]
     pivots, squares = main + np.append(alphas, 0), side**2
     for k in reversed(range(d - 1)):
         pivots[k] -= squares[k + 1] / pivots[k + 1]

@@ -6,7 +6,7 @@ import numpy as np
 
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.dataset.naming import LONG_SERIES, series_axis
-from softmode.analysis.linear.ridge import VIF_LIMIT, vif
+from softmode.analysis.linear.ridge import VIF_LIMIT, ols_vif
 from softmode.analysis.linear.spectrum import spectrum
 from softmode.analysis.messages import Unavailable, count, listing, number
 from softmode.analysis.verdict.statuses import Verdict
@@ -26,7 +26,7 @@ def summarise(
 ) -> str:
     """`r2` is cross-validated, at the current alpha. What is not yet known is None, and goes unsaid."""
     size = f"{count(data.n_rows, 'row')}, {count(data.n_features, 'feature')}"
-    severe = int((vif(spectrum(data), np.zeros(1)) > VIF_LIMIT).sum())
+    severe = int((ols_vif(data) > VIF_LIMIT).sum())
     sentences = [f"{size}; {severe:,} with VIF > 10." if severe else f"{size}; no VIF is above 10."]
     if data.target is None:
         return f"{sentences[0]} Choose a target to see the weights."
@@ -93,7 +93,7 @@ def _next_step(data: Dataset, verdict: Verdict, useless: bool) -> str:
     if not unread:
         return "check the residuals in the Prediction layout."
     noisy = np.array(verdict.statuses) == "noisy"
-    if tally["noisy"] == unread and np.median(vif(spectrum(data), np.zeros(1))[0, noisy]) < 5:
+    if tally["noisy"] == unread and np.median(ols_vif(data)[noisy]) < 5:
         return "more rows would settle the noisy weights; the Uncertainty panel shows how many."
     if any(group.status == "interpretable" for group in verdict.groups):
         return "report the groups, or select a smaller model."

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from softmode.analysis.linear.ridge import vif_alpha
+from softmode.analysis.linear.ridge import ols_vif, vif_alpha
 from softmode.analysis.messages import count, number, plus_minus
 from softmode.analysis.pipeline.results import Results
 from softmode.analysis.selection.subsets import Selection
@@ -35,7 +35,7 @@ def analysis(results: Results) -> str:
         textwrap.fill(results.summary, 100),
         facts + f"; R² of OLS {number(results.modes.r2, 4)}" * bool(data.target and not data.is_saturated),
     ]
-    vif = path.vif[0] if path.alphas[0] == 0 else np.full(data.n_features, np.inf)
+    vif = ols_vif(data)
     if importance and bootstrap:
         shares = dict(zip(importance.terms, importance.shares, strict=True))
         inef = np.array([shares.get(name, np.nan) for name in data.term_names])[data.term_of]
@@ -110,7 +110,7 @@ def comparison_row(results: Results) -> dict[str, Any]:
         "n_features": data.n_features,
         "lambda_max": results.modes.eigenvalues[0],
         "lambda_min": results.modes.eigenvalues[-1],
-        "ols_max_vif": path.vif[0].max() if path.alphas[0] == 0 else np.inf,
+        "ols_max_vif": ols_vif(data).max(),
         "alpha_for_vif_10": vif_alpha(data),
         "alphas": path.alphas,
         "max_vif": path.vif.max(axis=1),

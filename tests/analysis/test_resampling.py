@@ -52,10 +52,19 @@ def test_every_route_agrees_with_the_plain_bootstrap(n, d, size, r):
 def test_the_tridiagonal_route_agrees_with_the_eigenmodes(monkeypatch):
     data = prepare(correlated(3000, 40, 0.99), "y")
     quick = bootstrap(data, [0, 1e-3, 10], 30, 300)
-    monkeypatch.setattr(solvers, "_TRIDIAGONAL", ())
+    monkeypatch.setattr(solvers, "TRIDIAGONAL", 100)
     plain = bootstrap(data, [0, 1e-3, 10], 30, 300)
     for name in ("mean", "std", "train_r", "train_r2", "test_r2", "ols_noise_part"):
         assert_allclose(getattr(quick, name), getattr(plain, name), rtol=1e-8, atol=1e-11)
+
+
+@pytest.mark.parametrize("r", [0.9, 1 - 1e-9])
+def test_with_more_features_than_rows_it_agrees_with_the_plain_bootstrap(r):
+    table = correlated(30, 70, r)
+    mean, std, _ = plain_bootstrap(table, [0.01, 0.1], 30, 1500)
+    result = bootstrap(prepare(table, "y"), [0.01, 0.1], 1500, resample="rows")
+    assert_allclose(result.std, std, rtol=0.15)
+    assert (np.abs(result.mean - mean) < 0.2 * std).all()
 
 
 def test_superconductivity_has_the_papers_error_bars():
@@ -74,7 +83,15 @@ def test_glass_error_bars_agree_with_the_formula():
 
 @pytest.mark.parametrize(
     ("n", "d", "r"),
-    [(13, 4, 0.9), (200, 6, 0.9), (200, 40, 0.99), (32, 30, 0.5), (100, 5, 1 - 1e-11), (15, 30, 0.5)],
+    [
+        (13, 4, 0.9),
+        (200, 6, 0.9),
+        (200, 40, 0.99),
+        (32, 30, 0.5),
+        (100, 5, 1 - 1e-11),
+        (15, 30, 0.5),
+        (45, 90, 0.9),
+    ],
 )
 def test_cross_validation_agrees_with_refitting(n, d, r):
     table = correlated(n, d, r)
