@@ -73,11 +73,14 @@ class Docks(QMainWindow):
         self.layout_name = name
         stored = QSettings().value(f"layouts/{name}/state")
         names = QSettings().value(f"layouts/{name}/panels", [], list)
-        self._arrange()
         if isinstance(stored, QByteArray) and isinstance(names, list):
-            for each in set(names) & set(FIGURES):
+            for panel in self.shown:
+                panel.hide()
+            for each in set(names).union(*LAYOUTS[name]) & set(FIGURES):
                 self.panel(each)
-            self.restoreState(stored)
+            if self.restoreState(stored):
+                return
+        self._arrange()
 
     def remember(self) -> None:
         if self.layout_name:
@@ -93,6 +96,7 @@ class Docks(QMainWindow):
     def _arrange(self) -> None:
         rows = [{self.panel(name): width for name, width in row.items()} for row in LAYOUTS[self.layout_name]]
         for dock in (self.variables, *self.panels.values()):
+            dock.hide()  # or Qt keeps its place as that of a dock in view, and `restoreState` shows it
             dock.setFloating(False)
             self.removeDockWidget(dock)
         self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.variables)

@@ -396,6 +396,18 @@ def test_layouts_are_remembered_maximised_and_reset(user, csv):
     again.quit()
 
 
+def test_a_layout_is_the_same_on_a_second_visit(user, csv):
+    def visit(layout):
+        user.trigger(layout)
+        return {dock.objectName(): dock.geometry() for dock in (user.docks.variables, *user.docks.shown)}
+
+    user.open(csv)
+    first = {layout: visit(layout) for layout in LAYOUTS}
+    for layout in [*LAYOUTS, *reversed(LAYOUTS)]:
+        assert visit(layout) == first[layout]
+    assert user.shell.height() == 740
+
+
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_panel_fits_has_help_and_gives_its_numbers(user, layout):
     user.open("suppressor")
