@@ -112,7 +112,7 @@ def choose(split: Split, problem: Problem, method: str) -> Selection:
             Notice("cap", f"The forced features alone have a VIF of {number(result.max_vif)}, above the cap.")
         )
     elif method == "search" and len(subset) < min(problem.size, len(problem.free) + len(problem.forced)):
-        text = f"The cap of {number(problem.max_vif)} on VIF stops the search at {count(len(subset), 'feature')}."
+        text = f"The cap of {number(problem.max_vif)} on VIF stops feature selection at {count(len(subset), 'feature')}."
         notices.append(Notice("cap", text))
         for cap in (float(f"{problem.max_vif * 10**power:.3g}") for power in (1, 2, 3, 4)):
             looser = assess(split, method, path(replace(problem, max_vif=cap), method)[-1], judge=False)
