@@ -46,9 +46,9 @@ def number_in(name: str) -> float | None:
 def name_runs(names: Sequence[str]) -> list[tuple[str, int, int]]:
     """(label, start, stop) of each run of two or more neighbours that share a prefix or a suffix."""
     words = [_WORD.findall(name) or [name] for name in names]
-    best: list[tuple[str, int, int]] = []
+    ways = []
     for way in (1, -1):
-        runs, start = [], 0
+        runs, start, score = [], 0, 0.0
         for _, members in groupby((parts[::way] for parts in words), key=itemgetter(0)):
             run = list(members)
             if len(run) > 1:
@@ -56,13 +56,14 @@ def name_runs(names: Sequence[str]) -> list[tuple[str, int, int]]:
                     column[0] for column in takewhile(lambda c: len(set(c)) == 1, zip(*run, strict=False))
                 ]
                 label = "".join(shared[::way]).strip(" _.=/:-").replace("_", " ")
-                if not any(map(str.isalpha, label)) or len(run) == len(names):
+                is_word = any(map(str.isalpha, label))
+                score += (len(run) - 1) * (1 if is_word else 0.5)  # a shared number says less
+                if not is_word or len(run) == len(names):
                     label = f"{names[start]} … {names[start + len(run) - 1]}"
                 runs.append((label, start, start + len(run)))
             start += len(run)
-        if sum(b - a - 1 for _, a, b in runs) > sum(b - a - 1 for _, a, b in best):
-            best = runs
-    return best
+        ways.append((score, runs))
+    return max(ways, key=itemgetter(0))[1]
 
 
 def name_groups(names: Sequence[str]) -> dict[str, list[int]]:

@@ -36,7 +36,8 @@ _DATE = re.compile(
     r"(?:,?[ T]+\d\d?:\d\d.*)?|\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?",
     re.IGNORECASE,
 )
-_SIGNS = str.maketrans("−–\u00a0\u202f", "--  ")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type ASCII
+_SIGNS = str.maketrans("−–\u00a0\u202f", "--  ") | _FULL_WIDTH
 
 
 def _match(cell: str) -> re.Match[str] | None:
