@@ -13,11 +13,11 @@ from softmode.analysis.verdict.statuses import Verdict
 
 NO_PREDICTION = 0.05
 _TROUBLES = {
-    "cancelling": "{} cancelling a twin",
-    "noisy": "{} lost in noise",
-    "alpha-dependent": "{} changing with alpha",
-    "unidentified": "{} unidentified",
-    "negligible": "{} negligible",
+    "cancelling": "{:,} cancelling a twin",
+    "noisy": "{:,} lost in noise",
+    "alpha-dependent": "{:,} changing with alpha",
+    "unidentified": "{:,} unidentified",
+    "negligible": "{:,} negligible",
 }
 
 

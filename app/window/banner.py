@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QToolButton
 
 from softmode.widgets.properties import configured
@@ -11,8 +12,7 @@ from softmode.widgets.properties import configured
 class Banner(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        configured(self, objectName="banner", visible=False)
-        self.setStyleSheet("#banner { background: rgba(213, 94, 0, 50); border-left: 4px solid #d55e00 }")
+        self.hide()
         self.label = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.button, dismiss = QToolButton(), configured(QToolButton(), text="Dismiss")
@@ -31,6 +31,11 @@ class Banner(QFrame):
         self.button.setVisible(bool(remedy))
         self._action = action
         self.show()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(213, 94, 0, 50))
+            painter.fillRect(0, 0, 4, self.height(), QColor(213, 94, 0))
 
     def _on_action(self) -> None:
         if self._action:

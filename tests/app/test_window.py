@@ -161,6 +161,18 @@ def test_cancel_leaves_nothing_stale_as_current_and_resume_finishes(user, csv, h
     assert user.docks.panels["weights"].state == "ready"
 
 
+def test_the_fit_is_shown_while_its_error_bars_are_worked_out(user, csv, held_bootstrap):
+    user.shell.open(csv)
+    user.until(lambda: user.docks.shown and "to come" in "".join(user.titles("weights")))
+    panel = user.docks.panels["weights"]
+    plot = panel.canvas.figure.plots[0]
+    assert panel.state == "busy" and not plot.dimmed
+    np.testing.assert_array_equal(plot.marks[-1].y, user.results.path.weights[0])
+    held_bootstrap.set()
+    user.settle()
+    assert panel.state == "ready" and "bootstrap" in user.titles("weights")[0]
+
+
 def test_a_new_setting_supersedes_the_work_in_flight(user, csv, held_bootstrap):
     user.shell.open(csv)
     user.until(lambda: [task.label for task in user.session.tasks.running] == ["Bootstrap"])

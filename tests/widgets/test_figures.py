@@ -16,8 +16,9 @@ from softmode.widgets.figures.view import View
 from softmode.widgets.plotting import painting
 from softmode.widgets.plotting.export import Page, encode, to_image
 from softmode.widgets.plotting.frames import arrange
-from softmode.widgets.plotting.spec import Axis, Figure, Line, Plot, Whiskers
+from softmode.widgets.plotting.spec import Axis, Figure, Line, Names, Plot, Whiskers
 from softmode.widgets.plotting.theme import PAPER, Theme
+from softmode.widgets.plotting.ticks import find_ticks
 
 LONG = {
     f"x{j}": f"{word} at the far end of the second sample holder"
@@ -87,6 +88,20 @@ def test_no_label_overlaps_or_clips_on_paper_or_in_a_small_panel(results, name, 
             for frame in arrange(plots, (1,), QRectF(image.rect()), Theme()):
                 painting.paint_frame(painter, frame, Theme())
         assert_legible(texts, QRectF(image.rect()))
+
+
+def test_long_names_keep_what_differs_and_channels_get_round_ticks(application):
+    def ticks(names):
+        span = (-0.5, len(names.labels) - 0.5)
+        return find_ticks(Axis(names=names), span, 400, 40, Theme(), vertical=False).labels
+
+    assert ticks(Names(tuple(LONG.values())[:2])) == ((0, "heat…"), (1, "flow…"))
+    assert ticks(Names(("flow at the inlet", "heat at the inlet")))[0] == (0, "flow at the inlet")
+    falling = tuple(map(str, range(1700, 899, -2)))
+    labels = ticks(Names(falling, are_numbers=True))
+    assert len(labels) > 2
+    for place, text in labels:
+        assert text.endswith("00") and falling[round(place)] == text.replace(",", "")
 
 
 def test_an_undefined_quantity_says_why(application):

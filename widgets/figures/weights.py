@@ -1,5 +1,6 @@
 """Weights against feature with their error bars: OLS above, the current alpha below."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -22,8 +23,15 @@ def draw(results: Results, view: View) -> Figure:
         if not ols and not results.alpha:
             raise Unavailable("Alpha is 0, which is OLS. Drag alpha to the right to compare ridge with it.")
         row, order, at = feature_row(results), results.order, 0 if ols else results.at
+        name, y = "OLS" if ols else f"Ridge, {at_alpha(results)}", Axis("weight", with_zero=True)
+        fit = results.path.weights[at, order]
+        if "bootstrap" not in results.steps:
+            title = f"{name}: fit to all rows, error bars to come"
+            return replace(
+                row.plot(title, y, row.curve(fit, "muted"), view, lambda i: number(fit[i])), pending=True
+            )
         bootstrap, verdict = results["bootstrap"], results.get("verdict")
-        mean, std, fit = bootstrap.mean[at, order], bootstrap.std[at, order], results.path.weights[at, order]
+        mean, std = bootstrap.mean[at, order], bootstrap.std[at, order]
         dense = len(order) > DENSE
         marks: list[Mark] = [row.errors(mean, std, "muted" if ols else "accent")]
         if dense:
@@ -63,13 +71,7 @@ def draw(results: Results, view: View) -> Figure:
         size = f", n = {bootstrap.sample_size:,}" * (bootstrap.sample_size < data.n_rows)
         if np.isnan(mean).all():
             raise Unavailable("No weight is identified: every feature is in an exact dependency.")
-        return row.plot(
-            f"{'OLS' if ols else 'Ridge, ' + at_alpha(results)}: {kind}{size}",
-            Axis("weight", with_zero=True),
-            marks,
-            view,
-            describe,
-        )
+        return row.plot(f"{name}: {kind}{size}", y, marks, view, describe)
 
     return Figure(
         [attempt("OLS", partial(weights, True)), attempt("Ridge", partial(weights, False))], row_height=0.3

@@ -4,13 +4,14 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QFont, QMouseEvent
 from PySide6.QtWidgets import (
     QDockWidget,
     QHBoxLayout,
     QLabel,
     QMenu,
     QSplitter,
+    QStyleOptionToolButton,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -30,6 +31,14 @@ class _TitleBar(QWidget):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.double_clicked.emit()
+
+
+class _BarButton(QToolButton):
+    """With no arrow for its menu. A style sheet could say so, but would not follow a change of theme."""
+
+    def initStyleOption(self, option: QStyleOptionToolButton) -> None:
+        super().initStyleOption(option)
+        option.features &= ~QStyleOptionToolButton.ToolButtonFeature.HasMenu
 
 
 class Panel(QDockWidget):
@@ -139,7 +148,7 @@ class Panel(QDockWidget):
         bar = _TitleBar()
         bar.double_clicked.connect(partial(self.request, "maximise"))
         title = Line(self.entry.title)
-        title.setStyleSheet("font-weight: 600")
+        title.setFont(QFont(self.font().family(), weight=QFont.Weight.DemiBold))
         self._page = QLabel()
         self.bar = QHBoxLayout(bar)
         self.bar.setContentsMargins(6, 0, 0, 0)
@@ -157,7 +166,7 @@ class Panel(QDockWidget):
 
     def _bar_button(self, text: str, tip: str, place: int = -1) -> QToolButton:
         button = configured(
-            QToolButton(autoRaise=True),
+            _BarButton(autoRaise=True),
             text=text,
             toolTip=tip,
             accessibleName=tip,
@@ -170,7 +179,6 @@ class Panel(QDockWidget):
         button = self._bar_button(text, tip, place)
         button.setMenu(menu)
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        button.setStyleSheet("QToolButton::menu-indicator { image: none }")
 
     def _on_field(self, changes: dict[str, Any]) -> None:
         self.edited.emit(changes)

@@ -40,7 +40,7 @@ class Canvas(pg.GraphicsView):
 
     def show_figure(self, figure: Figure) -> None:
         """A plot that is still being worked out keeps its last picture, dimmed."""
-        old = {plot.key: plot for plot in self.figure.plots if not plot.note}
+        old = {plot.key: plot for plot in self.figure.plots if plot.dimmed or not (plot.note or plot.pending)}
         plots = [
             replace(old[p.key], dimmed=True, pending=True) if p.pending and p.key in old else p
             for p in figure.plots

@@ -1,14 +1,18 @@
 """Tick labels that never overlap: all names, else groups, else slanted or thinned names."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import lru_cache
+from itertools import pairwise, takewhile
 
 import numpy as np
 
 from softmode.analysis.messages import needs_power, number, power_of_ten
 from softmode.widgets.plotting.spec import Axis, Names, Range
 from softmode.widgets.plotting.theme import Theme
+
+_LONG_NAME = 32  # characters
 
 
 @dataclass(frozen=True)
@@ -21,11 +25,13 @@ class Ticks:
 
 def find_ticks(axis: Axis, span: Range, length: float, room: float, theme: Theme, *, vertical: bool) -> Ticks:
     """`span` is the visible range (in log10 on a log axis), `length` its pixels, `room` the most depth."""
-    if axis.names:
+    most = max(2.0, length / (theme.text_size * (2.8 if vertical else 5.5)))
+    if axis.names and axis.names.are_numbers and span[1] - span[0] > 2 * most:
+        labels = _channels(axis.names, span, most)
+    elif axis.names:
         return _named(axis.names, span, length, room, theme, vertical)
-    spacing = theme.text_size * (2.8 if vertical else 5.5)
-    most = max(2.0, length / spacing)
-    labels = _powers(axis, span, most) if axis.log else _round(span, most, axis.whole)
+    else:
+        labels = _powers(axis, span, most) if axis.log else _round(span, most, axis.whole)
     if not vertical:
         labels = _apart(labels, length / (span[1] - span[0]), theme)
     widest = max((theme.width_of(text) for _, text in labels), default=0)
@@ -45,6 +51,15 @@ def _round(span: Range, most: float, whole: bool = False) -> list[tuple[float, s
     digits = max(1, math.ceil(math.log10(max(map(abs, span)) / step)) + 1)
     powers = needs_power(np.abs(places).max(initial=0))  # one style for the whole axis
     return [(float(place), number(place, digits, powers=powers)) for place in places]
+
+
+def _channels(names: Names, span: Range, most: float) -> list[tuple[float, str]]:
+    """Round numbers, each at its place among the numbered channels."""
+    values = np.array(names.labels, float)
+    low, high = sorted(np.interp(span, np.arange(len(values)), values))
+    order = np.argsort(values)
+    rounded = _round((low, high), most) if high > low else []
+    return sorted((float(np.interp(value, values[order], order)), text) for value, text in rounded)
 
 
 def _powers(axis: Axis, span: Range, most: float) -> list[tuple[float, str]]:
@@ -81,6 +96,22 @@ def _fit(labels: list[tuple[float, str]], pixels: float, theme: Theme) -> bool:
     )
 
 
+@lru_cache(maxsize=16)
+def _distinct_parts(labels: tuple[str, ...]) -> tuple[str, ...]:
+    """Long names lose the words that they all start or end with, so that what tells them apart is kept."""
+    if len(labels) < 2 or max(map(len, labels)) <= _LONG_NAME:
+        return labels
+    start, cut = _shared_words(labels), _shared_words([label[::-1] for label in labels])
+    return tuple("…" * bool(start) + label[start : len(label) - cut] + "…" * bool(cut) for label in labels)
+
+
+def _shared_words(labels: Sequence[str]) -> int:
+    """The length of the whole words that they all start with, or 0 if that is too little to drop."""
+    columns = takewhile(lambda column: len(set(column)) == 1, zip(*labels, strict=False))
+    length = max((i for i, column in enumerate(columns, 1) if column[0] in " _"), default=0)
+    return length * (length > 3)
+
+
 def _named(names: Names, span: Range, length: float, room: float, theme: Theme, vertical: bool) -> Ticks:
     first, last = max(0, math.ceil(span[0])), min(len(names.labels) - 1, math.floor(span[1]))
     pixels = length / (span[1] - span[0])
@@ -94,10 +125,8 @@ def _named(names: Names, span: Range, length: float, room: float, theme: Theme, 
             sorted({edge for _, a, b in runs for edge in (a - 0.5, b + 0.5) if first < edge < last})
         )
     else:
-        if names.are_numbers and not vertical:
-            pitch = theme.width_of(max(names.labels, key=len)) + 14
-        step = math.ceil(pitch * (1.8 if names.are_numbers and vertical else 1) / pixels)
-        labels = [(float(i), names.labels[i]) for i in range(first + -first % step, last + 1, step)]
+        step, texts = math.ceil(pitch / pixels), _distinct_parts(names.labels)
+        labels = [(float(i), texts[i]) for i in range(first + -first % step, last + 1, step)]
 
     if not vertical and all(theme.width_of(text) <= length / 2 for _, text in labels):
         if _fit(labels, pixels, theme):
