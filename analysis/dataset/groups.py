@@ -93,11 +93,11 @@ def clusters(data: Dataset, correlation: Array, terms: Sequence[int]) -> list[Gr
 
 def _title(names: list[str], members: tuple[int, ...]) -> str:
     if len(names) == 2:
-        return " + ".join(names)
+        return " & ".join(names)
     return (
         f"{names[0]} … {names[-1]}"
         if members[-1] - members[0] < len(names)
-        else f"{names[0]} + {len(names) - 1} more"
+        else f"{names[0]} & {len(names) - 1} more"
     )
 
 

@@ -104,8 +104,14 @@ def gain_by_size(results: Results) -> pd.DataFrame:
 
 @_table
 def prediction(results: Results) -> pd.DataFrame:
-    scores = {name: getattr(results["bootstrap"], name) for name in SCORES}
-    return _by_alpha(results, {**scores, "cv_r2": results["validation"].r2})
+    bootstrap = results["bootstrap"]
+    means = {name: getattr(bootstrap, name) for name in SCORES}
+    bands = {
+        f"{name}_{point}": values
+        for name, band in zip(SCORES, bootstrap.score_bands, strict=True)
+        for point, values in zip(("low", "median", "high"), band, strict=True)
+    }
+    return _by_alpha(results, {**means, "cv_r2": results["validation"].r2, **bands})
 
 
 @_table

@@ -21,6 +21,7 @@ ERROR_BARS = {
     "formula": "fit ± SD by formula",
 }
 SCORES = ("train_r", "train_r2", "test_r", "test_r2")
+_SPREAD = [15.87, 50, 84.13]  # the median, and ± 1 SD of a normal distribution
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,7 @@ class Bootstrap:
     train_r2: Array
     test_r: Array
     test_r2: Array
-    score_bands: Array  # (4, 2, n_alphas): the 16% and 84% points of each of SCORES
+    score_bands: Array  # (4, 3, n_alphas): the 16%, 50% and 84% points of each of SCORES
     ols_draws: Array  # (n_resamples, d); NaN where a resample gives no estimate
     ols_variance: Array  # (d,), with the full data's scales held fixed
     ols_noise_part: Array  # (d,): σ²·mean(VIF)/n. The remainder comes from curvature or unequal noise
@@ -99,7 +100,7 @@ def _run(data: Dataset, alphas: Array, plan: Plan, draws: Draws) -> Bootstrap:
     sigma2 = np.nan if data.is_saturated else noise_variance(data)
     kind = _ols_kind(data, plan, draws.sample_size, singular)
     if kind == "range":
-        low, mean[with_ols == 0], high = percentiles(ols[:, 0], [15.87, 50, 84.13])
+        low, mean[with_ols == 0], high = percentiles(ols[:, 0], _SPREAD)
         std[with_ols == 0] = (high - low) / 2
     elif kind == "formula":
         vif = np.where(np.isnan(full.weights[-1]), np.nan, full.vif[-1])
@@ -111,7 +112,7 @@ def _run(data: Dataset, alphas: Array, plan: Plan, draws: Draws) -> Bootstrap:
         std[:-1],
         kind,
         **dict(zip(SCORES, _average(scores), strict=True)),
-        score_bands=percentiles(scores, [15.87, 84.13]).swapaxes(0, 1),
+        score_bands=percentiles(scores, _SPREAD).swapaxes(0, 1),
         ols_draws=ols[:, 0],
         ols_variance=_average(np.square(ols[:, 1] - _average(ols[:, 1]))),
         ols_noise_part=sigma2 * _average(ols[:, 2]) / draws.sample_size,

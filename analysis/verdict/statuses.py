@@ -15,7 +15,7 @@ from softmode.analysis.dataset.prepare import as_tuples
 from softmode.analysis.dataset.standardise import take_rows
 from softmode.analysis.linear.ridge import alpha_grid
 from softmode.analysis.linear.spectrum import Spectrum, spectrum
-from softmode.analysis.messages import Unavailable, count, number, plus_minus
+from softmode.analysis.messages import Unavailable, count, listing, number, plus_minus
 from softmode.analysis.resampling.plan import MIN_UNITS, Plan, make_plan
 from softmode.analysis.resampling.validation import Plateau, cross_validate, default_alpha, find_plateau
 from softmode.analysis.verdict.errors import standard_errors
@@ -124,7 +124,7 @@ def verdict(
             float(effects[i]),
             float(errors[i]),
             statuses[i],
-            reasons[i],
+            reasons[i] + _reversed_members(data, contrasts[:, i]) * bool(np.isfinite(errors[i])),
             float(shared[i]),
         )
         for i, (group, own) in enumerate(zip(chosen, members, strict=True), d)
@@ -199,6 +199,12 @@ def _shared_mode(modes: Spectrum, own: list[int]) -> Array:
         np.sqrt(values[-1]) * leading * (np.sign(np.sign(leading).sum()) or np.sign(leading[0]) or 1)
     )
     return contrast
+
+
+def _reversed_members(data: Dataset, contrast: Array) -> str:
+    """Without this, a positive joint effect would be read as that of every member."""
+    names = [data.features[j] for j in np.flatnonzero(contrast < 0)]
+    return f" It is the effect of lower {listing(names, 3)}, and of the rest higher." if names else ""
 
 
 def _judge(

@@ -43,7 +43,9 @@ def test_groups_can_be_read_where_no_member_can():
         (("x1", "x3"), "interpretable"),
         (("x2", "x4"), "interpretable"),
     ]
+    assert "lower x3" in cement.groups[0].reason  # x3 falls as x1 and y rise
     theta = glass.groups[0]
+    assert "lower" not in theta.reason
     assert (theta.effect, theta.std) == pytest.approx(
         (0.28, 0.01), abs=0.005
     ) and theta.status == "interpretable"

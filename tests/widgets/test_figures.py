@@ -104,6 +104,17 @@ def test_long_names_keep_what_differs_and_channels_get_round_ticks(application):
         assert text.endswith("00") and falling[round(place)] == text.replace(",", "")
 
 
+@pytest.mark.parametrize("limits", [(-1e5, 8e4), (-0.05, 0.3), (2, 3000)])
+def test_a_signed_log_axis_puts_each_tick_at_its_value(application, limits):
+    plot = Plot("", Axis(), Axis(linear_within=0.04, limits=limits), [])
+    (frame,) = arrange([plot], (1,), QRectF(0, 0, 400, 400), Theme())
+    assert len(frame.y_ticks.labels) >= 2
+    for place, text in frame.y_ticks.labels:
+        value = float(re.sub("10(?=[⁻²³⁴⁵])", "1e", text).translate(str.maketrans("−⁻²³⁴⁵", "--2345", ",")))
+        assert frame.y_pixels(value) == pytest.approx(frame.down(place))
+        assert frame.value_at(0, frame.down(place))[1] == pytest.approx(value, abs=1e-9)
+
+
 def test_an_undefined_quantity_says_why(application):
     results = Engine().complete(as_table(correlated(40, 3, noise=0)), Settings(), ANALYSIS_STEPS)
     assert all("fit is perfect" in plot.note for plot in FIGURES["uncertainty"].draw(results, View()).plots)

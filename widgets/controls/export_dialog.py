@@ -22,7 +22,7 @@ from softmode.widgets.controls.dialogs import Dialog
 from softmode.widgets.controls.fields import row
 from softmode.widgets.controls.text import NameBox
 from softmode.widgets.plotting.export import FORMATS, Page, for_paper, to_image
-from softmode.widgets.plotting.frames import full_range
+from softmode.widgets.plotting.frames import full_range, value_of
 from softmode.widgets.plotting.spec import Axis, Figure, Plot
 from softmode.widgets.properties import configured
 
@@ -151,13 +151,11 @@ class ExportDialog(Dialog):
         axis: Axis = getattr(plot, side)
         limits = axis.limits
         if any(box.isModified() for box in self.ranges[side]):
-            automatic = np.array(
-                full_range(
-                    replace(plot, x=replace(plot.x, limits=None), y=replace(plot.y, limits=None)), side == "y"
-                )
+            automatic = full_range(
+                replace(plot, x=replace(plot.x, limits=None), y=replace(plot.y, limits=None)), side == "y"
             )
             typed = np.array([to_number(box.text()) for box in self.ranges[side]])
-            low, high = np.where(np.isfinite(typed), typed, 10**automatic if axis.log else automatic)
+            low, high = np.where(np.isfinite(typed), typed, [value_of(axis, end) for end in automatic])
             limits = (low, high) if high - low > 1e-9 * abs(high) and (low > 0 or not axis.log) else limits
         label = self.texts[side].text()
         return (

@@ -28,8 +28,8 @@ def draw(results: Results, view: View) -> Figure:
         marks: list[Mark] = [plateau_span(results)]
         curves = []
         for side, label, colour in (("train", "training", "orange"), ("test", "held out", "blue")):
-            curves.append(getattr(bootstrap, f"{side}_{name}"))
-            low, high = bootstrap.score_bands[SCORES.index(f"{side}_{name}")]
+            low, median, high = bootstrap.score_bands[SCORES.index(f"{side}_{name}")]
+            curves.append(median)  # on a small table, a few wild resamples pull the mean out of the band
             marks += [band(alphas, low, high, colour), Line(alphas, curves[-1], colour=colour, label=label)]
         if name == "r2":
             curves.append(results["validation"].r2)

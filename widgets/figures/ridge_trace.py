@@ -51,12 +51,10 @@ def draw(results: Results, view: View) -> Figure:
                 f"{name}   w = {number(weights[line, at])} at α = {number(alphas[at])}", {"selected": (name,)}
             )
 
-        # Soft modes can blow the weights up a million times; the range follows those near the current alpha.
-        near = np.nan_to_num(
-            np.abs(path.weights[path.alphas >= min(results.alpha, results.default_alpha) / 30])
-        ).max()
-        wild = np.nan_to_num(np.abs(weights)).max() > 5 * near > 0
-        y = Axis("weight", limits=(-1.2 * near, 1.2 * near) if wild else None)
+        # Soft modes can blow the weights up a million times, which would flatten all the tame ones.
+        tame = np.nan_to_num(np.abs(path.weights[path.alphas >= results.default_alpha / 30])).max()
+        wild = np.nan_to_num(np.abs(weights)).max() > 5 * tame > 0
+        y = Axis("weight, signed log", linear_within=tame / 10) if wild else Axis("weight")
         title = "Ridge trace" + f" of the {len(shown)} largest weights" * (len(shown) < data.n_features)
         return Plot(
             title,

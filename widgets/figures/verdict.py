@@ -46,4 +46,4 @@ def draw(results: Results, view: View) -> Figure:
             "Joint effects of groups ± 2 SE", [g.name for g in found], Axis("joint effect"), marks, view, hit
         )
 
-    return Figure([attempt("Weights", features), attempt("Groups", groups)], (1.3, 1), 0.45)
+    return Figure([attempt("Weights", features), attempt("Groups", groups)], (1, 1), 0.5)

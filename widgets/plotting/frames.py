@@ -70,7 +70,7 @@ class Frame:
         across, down = (x - self.area.left()) / self.area.width(), (y - self.area.top()) / self.area.height()
         x = self.x[0] + across * (self.x[1] - self.x[0])
         y = self.y[0] + (down if self.downward else 1 - down) * (self.y[1] - self.y[0])
-        return 10 ** min(x, 99) if self.plot.x.log else x, 10 ** min(y, 99) if self.plot.y.log else y
+        return value_of(self.plot.x, x), value_of(self.plot.y, y)
 
 
 def placed(axis: Axis, values: Array | float) -> Array:
@@ -79,7 +79,16 @@ def placed(axis: Axis, values: Array | float) -> Array:
     if axis.log:
         places = np.where(places == 0, axis.zero_at or np.nan, places)
         places = np.log10(np.where(places > 0, places, np.nan))
+    elif axis.linear_within:
+        places = np.arcsinh(places / axis.linear_within)
     return np.where(np.isfinite(places), places, np.nan)
+
+
+def value_of(axis: Axis, place: float) -> float:
+    """The inverse of `placed`."""
+    if axis.linear_within:
+        return float(axis.linear_within * np.sinh(place))
+    return 10 ** min(place, 99) if axis.log else place
 
 
 def _extent(mark: Mark, vertical: bool) -> list[Array | float]:
@@ -203,7 +212,8 @@ def _fit_y(frame: Frame, height: float, theme: Theme, zooms: Zooms) -> float:
     axis = frame.plot.y
     if axis.only_legible and axis.names and (frame.plot.key, "y") not in zooms:
         frame.y = (-0.5, max(1, min(len(axis.names.labels), int(height / theme.line_height))) - 0.5)
-    frame.y_ticks = find_ticks(axis, frame.y, height, 0.33 * frame.cell.width(), theme, vertical=True)
+    room = (0.5 if axis.only_legible else 0.33) * frame.cell.width()
+    frame.y_ticks = find_ticks(axis, frame.y, height, room, theme, vertical=True)
     if not frame.y_labelled or frame.plot.note:
         return PAD + TICK
     return PAD + (theme.line_height + 2) * bool(axis.label) + frame.y_ticks.depth + TICK + 3

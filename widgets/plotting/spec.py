@@ -25,6 +25,7 @@ class Axis:
     label: str = ""
     _: KW_ONLY
     log: bool = False
+    linear_within: float | None = None  # beyond ± this, the axis is logarithmic on both sides
     limits: Range | None = None
     names: Names | None = None
     whole: bool = False  # ticks only at whole numbers

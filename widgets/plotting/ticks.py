@@ -30,6 +30,8 @@ def find_ticks(axis: Axis, span: Range, length: float, room: float, theme: Theme
         labels = _channels(axis.names, span, most)
     elif axis.names:
         return _named(axis.names, span, length, room, theme, vertical)
+    elif axis.linear_within:
+        labels = _signed_powers(axis.linear_within, span, most)
     else:
         labels = _powers(axis, span, most) if axis.log else _round(span, most, axis.whole)
     if not vertical:
@@ -78,6 +80,22 @@ def _powers(axis: Axis, span: Range, most: float) -> list[tuple[float, str]]:
     if axis.zero_at and low <= (zero := math.log10(axis.zero_at)):
         labels = [(zero, "OLS"), *(label for label in labels if label[0] > zero + 0.2)]
     return labels
+
+
+def _signed_powers(scale: float, span: Range, most: float) -> list[tuple[float, str]]:
+    """On an axis of asinh(value/scale): 0 and powers of ten, or round values if it is zoomed in."""
+    low, high = scale * np.sinh(span)
+    if span[1] - span[0] < 5:
+        labels = _round((low, high), most / 2)
+    else:
+        step = math.ceil((span[1] - span[0]) / math.log(10) / (1.3 * most))
+        first = math.ceil(math.log10(scale)) + step - 1
+        powers = range(first, math.ceil(math.log10(max(-low, high))), step)
+        labels = [(0.0, "0")]
+        for power in powers:
+            text = power_of_ten(power) if abs(power) > 1 else number(10.0**power)
+            labels = [(-(10.0**power), f"−{text}"), *labels, (10.0**power, text)]
+    return [(math.asinh(value / scale), text) for value, text in labels if low <= value <= high]
 
 
 def _apart(labels: list[tuple[float, str]], pixels: float, theme: Theme) -> list[tuple[float, str]]:
