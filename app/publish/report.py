@@ -16,11 +16,13 @@ from softmode.widgets.figures.catalogue import FIGURES
 _MOST_ROWS, _MOST_COLUMNS = 500, 14
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1d2125; max-width: 54em; margin: 2em auto; padding: 0 1em }
-h2 { margin-top: 1.8em; break-after: avoid } img { max-width: 100%; break-inside: avoid }
+h2 { margin-top: 1.8em; break-after: avoid } img { max-width: 100% } section, tr { break-inside: avoid }
 table { border-collapse: collapse; font-size: 12px; margin: .6em 0 } summary { color: #0072b2; cursor: pointer }
 th, td { padding: .2em .6em; text-align: left; vertical-align: top; border-bottom: 1px solid #dcdfe4 }
 td.n { text-align: right; white-space: nowrap } .lead { font-size: 1.1em } .note { color: #6b7280 }
-details { overflow-x: auto } @media print { body { font-size: 10pt; margin: 0 } details:not([open]) { display: none } }
+details { overflow-x: auto }
+@media print { body { font-size: 10pt; margin: 0 } details:not([open]) { display: none }
+  img { max-height: 19cm } table { font-size: 7pt } th, td { padding: .2em .4em } }
 """
 
 
@@ -38,9 +40,9 @@ def report(results: Results, pictures: Mapping[str, bytes]) -> str:
         entry, caption = FIGURES[name], help_text(name).split("\n\n")[1]
         source = "data:image/png;base64," + base64.b64encode(pictures[name]).decode()
         parts += [
-            f"<h2>{entry.title}</h2>",
+            f"<section><h2>{entry.title}</h2>",
             f"<p>{escape(caption)}</p>",
-            f'<img alt="{entry.title}" src="{source}">',
+            f'<img alt="{entry.title}" src="{source}"></section>',
         ]
         for table in (table for table in entry.tables if table in tables and len(tables[table])):
             shown = " open" * (name in ("verdict", "weights", "importance") and table != "gain_by_size")
@@ -80,7 +82,7 @@ def _table(frame: pd.DataFrame) -> str:
             else f"<td>{escape(str(value))}</td>"
         )
 
-    head = "".join(f"<th>{escape(str(name))}</th>" for name in shown.columns)
+    head = "".join(f"<th>{escape(str(name)).replace('_', '_<wbr>')}</th>" for name in shown.columns)
     body = "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in shown.itertuples(index=False, name=None))
     cut = len(frame) > _MOST_ROWS or frame.shape[1] > _MOST_COLUMNS
     note = f'<p class="note">The start of {len(frame):,} rows × {frame.shape[1]:,} columns (all are in Export all).</p>'
