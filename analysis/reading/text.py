@@ -23,6 +23,7 @@ from softmode.analysis.reading.table import SEPARATORS, Reading, Table
 from softmode.analysis.work import checkpoint, parallel
 
 _PIECE = 3_000_000  # characters
+_OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
 _NO_VALUE = ["", "NA", "NaN", "nan", "NAN", "."]
 
 
@@ -131,8 +132,10 @@ def _within_header(layout: Layout, grid: Grid) -> Layout:
 
 def _parse(piece: str, layout: Layout, separator: str, mark: str) -> pd.DataFrame:
     width = len(layout.names)
-    # pandas' quick parser is off in the last bit, and counts leading zeros among its 17 digits.
-    careful = len(piece) < 1_000_000 or (f"{mark}000000" in piece and re.search(r"[.,]0{6}\d{11}", piece))
+    # Before pandas 3.1, the quick parser is off in the last bit, and counts leading zeros among its 17 digits.
+    careful = _OLD_PANDAS and (
+        len(piece) < 1_000_000 or (f"{mark}000000" in piece and re.search(r"[.,]0{6}\d{11}", piece))
+    )
     try:
         frame = pd.read_csv(
             # A header one cell too wide lets ragged rows through, and shows those that are too long.
@@ -146,7 +149,7 @@ def _parse(piece: str, layout: Layout, separator: str, mark: str) -> pd.DataFram
             keep_default_na=False,
             skipinitialspace=True,
             low_memory=False,
-            float_precision="round_trip" if careful else None,
+            **({"float_precision": "round_trip"} if careful else {}),
         )
     except pd.errors.ParserError as error:
         raise InputError('A quotation mark (") is opened and never closed.') from error
