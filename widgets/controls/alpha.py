@@ -86,8 +86,10 @@ class AlphaControl(QWidget):
 
     def show_results(self, results: Results) -> None:
         with suppress(Pending, Unavailable), QSignalBlocker(self.slider):
-            self._grid = grid = results["grid"]
             data, alpha, plateau = results.data, results.alpha, results.get("plateau")
+            self._grid = grid = results[
+                "grid"
+            ]  # only once nothing is pending, or the slider would not match it
             self.slider.setMaximum(len(grid) - 1)
             self.slider.setValue(nearest(grid, alpha))
             self.slider.marks = {"▲": nearest(grid, vif_alpha(data))}
