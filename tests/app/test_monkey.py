@@ -1,6 +1,7 @@
 """A thousand random actions on the real window."""
 
 import gc
+import importlib
 import os
 import random
 import sys
@@ -175,6 +176,7 @@ def assert_current(user):
 
 def footprint(user):
     """Threads, widgets and Python's memory blocks, in a standard state."""
+    importlib.import_module("sklearn.linear_model")  # Softmode loads it on first use, which is no leak
     user.session.pinning.clear()
     user.settle()
     user.open("cement")
