@@ -37,7 +37,7 @@ EXAMPLES = {
     ),
     "diabetes": Example(
         "diabetes.csv",
-        "A mild case: most weights can be read, but the cholesterol measures blur each other.",
+        "A mild case: four weights can be read, but the cholesterol measures blur each other.",
         "Efron, Hastie, Johnstone and Tibshirani 2004.",
     ),
 }

@@ -409,7 +409,7 @@ def test_layouts_are_remembered_maximised_and_reset(user, csv):
 
 
 def test_a_layout_is_the_same_on_a_second_visit(user, csv):
-    def visit(layout):
+    def visit(layout, user=user):
         user.trigger(layout)
         return {dock.objectName(): dock.geometry() for dock in (user.docks.variables, *user.docks.shown)}
 
@@ -418,6 +418,11 @@ def test_a_layout_is_the_same_on_a_second_visit(user, csv):
     for layout in [*LAYOUTS, *reversed(LAYOUTS)]:
         assert visit(layout) == first[layout]
     assert user.shell.height() == 740
+    user.shell.close()
+    again = Driver()
+    again.open(csv)
+    assert {layout: visit(layout, again) for layout in reversed(LAYOUTS)} == first
+    again.quit()
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

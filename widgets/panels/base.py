@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFont, QMouseEvent
+from PySide6.QtGui import QFont, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QDockWidget,
     QHBoxLayout,
@@ -57,7 +57,7 @@ class Panel(QDockWidget):
         self.canvas.setAccessibleName(self.entry.title)
         self.splitter = QSplitter(childrenCollapsible=False)
         self.splitter.addWidget(self.canvas)
-        body = QWidget()
+        body = configured(QWidget(), autoFillBackground=True)
         self.body = QVBoxLayout(body)
         self.body.setContentsMargins(0, 0, 0, 0)
         self.body.setSpacing(0)
@@ -127,6 +127,13 @@ class Panel(QDockWidget):
         self.results, self._drawn = None, ()
         self.canvas.clear()
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.isFloating():  # with no outline, it would merge with the panels under it
+            with QPainter(self) as painter:
+                painter.fillRect(self.rect(), self.palette().placeholderText())
+        else:
+            super().paintEvent(event)
+
     def _menu(self) -> QMenu:
         menu = QMenu(self)
         menu.addAction("Copy figure", partial(self.request, "copy_figure"))
@@ -145,7 +152,7 @@ class Panel(QDockWidget):
         return menu
 
     def _title_bar(self) -> None:
-        bar = _TitleBar()
+        bar = configured(_TitleBar(), autoFillBackground=True)
         bar.double_clicked.connect(partial(self.request, "maximise"))
         title = Line(self.entry.title)
         title.setFont(QFont(self.font().family(), weight=QFont.Weight.DemiBold))
