@@ -14,6 +14,7 @@ from softmode.analysis.messages import InputError, Notice, count, listing
 from softmode.analysis.reading.cells import Kind, kind_of, to_number
 from softmode.analysis.reading.layout import Layout, is_comment, unit_in
 from softmode.analysis.reading.table import Column, Reading, Table, is_missing, unique_names
+from softmode.analysis.work import parallel
 
 _SUMMARY = re.compile(
     r"(?:grand |sub)?(?:totals?|sum|mean|average|avg|median|min(?:imum)?|max(?:imum)?|count|variance"
@@ -35,11 +36,12 @@ def to_part(frame: pd.DataFrame, layout: Layout, marks: Sequence[str]) -> Part:
     """`frame` is as a parser gives it; `marks` has the decimal mark of each column."""
     numbers = np.full(frame.shape[::-1], np.nan)
     words = {}
-    for j, (_, series) in enumerate(frame.items()):
-        if series.dtype.kind in "fiu" and layout.numeric[j]:
-            numbers[j] = series.to_numpy(float, na_value=np.nan)
-            continue
-        codes, cells = pd.factorize(series.to_numpy(object))
+    parsed = np.array(
+        [dtype.kind in "fiu" and layout.numeric[j] for j, dtype in enumerate(frame.dtypes)], bool
+    )
+    numbers[parsed] = frame.iloc[:, parsed].to_numpy(float).T
+    for j in np.flatnonzero(~parsed).tolist():
+        codes, cells = pd.factorize(frame.iloc[:, j].to_numpy(object))
         texts = np.array([*(as_text(cell) or None for cell in cells), None], object)
         if layout.numeric[j]:
             values = np.array([*(_to_float(cell, marks[j]) for cell in cells), np.nan])
@@ -77,8 +79,9 @@ def to_table(source: Iterable[Part], layout: Layout, name: str, reading: Reading
         for j in {j for part in parts for j in part.words}
     }
     numbers = np.empty((len(layout.names), sum(sizes)))
-    for end, size in zip(np.cumsum(sizes), sizes, strict=True):
-        numbers[:, end - size : end] = parts.pop(0).numbers  # one part at a time, so memory never doubles
+    places = np.split(numbers, np.cumsum(sizes)[:-1], axis=1)
+    moves = ((place, parts.pop(0).numbers) for place in places)  # a few at a time, so memory never doubles
+    list(parallel(lambda move: np.copyto(*move), moves))
     end = _end_of_data(numbers, words, strays)
 
     found: list[tuple[int, Column]] = []

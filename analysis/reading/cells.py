@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from enum import IntEnum
 from functools import lru_cache
+from itertools import islice
 
 
 class Kind(IntEnum):
@@ -22,7 +23,7 @@ _NUMBER = re.compile(
     r"(?:(?:[eEdDqQ]| ?[x×·*] ?10\^)(?P<power>[-+]?\d+)|(?<=\d{4})(?P<bare>[-+]\d{3}))?\s?[%‰$€£¥]?",
     re.ASCII,
 )
-_PLAIN = re.compile(r"[-+]?\d+", re.ASCII)
+_PLAIN = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?", re.ASCII)
 _UNSURE = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
 _GAP = re.compile(
@@ -84,11 +85,11 @@ def kind_of(cell: str) -> Kind:
 
 
 def proven_mark(cells: Iterable[str]) -> str | None:
-    """The decimal mark that most of these cells prove, if any does."""
-    votes = Counter(
+    """The decimal mark that most of the first telling cells prove, if any does."""
+    marks = (
         _mark(match["body"]) for cell in cells if kind_of(cell) == Kind.NUMBER and (match := _match(cell))
     )
-    del votes[None]
+    votes = Counter(islice(filter(None, marks), 41))
     return votes.most_common(1)[0][0] if votes else None
 
 

@@ -22,7 +22,7 @@ from softmode.analysis.reading.separators import find_separator, split
 from softmode.analysis.reading.table import SEPARATORS, Reading, Table
 from softmode.analysis.work import checkpoint, parallel
 
-_PIECE = 3_000_000  # characters
+_PIECE = 4_500_000  # characters
 _OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
 _NO_VALUE = ["", "NA", "NaN", "nan", "NAN", "."]
 
@@ -144,10 +144,10 @@ def _parse(piece: str, layout: Layout, separator: str, mark: str) -> pd.DataFram
             usecols=range(width + 1),
             index_col=False,
             decimal="." if mark == separator else mark,
-            dtype={j: object for j, numeric in enumerate(layout.numeric) if not numeric},
+            dtype={j: object for j, numeric in enumerate(layout.numeric) if not numeric} or None,
             na_values=_NO_VALUE,
             keep_default_na=False,
-            skipinitialspace=True,
+            skipinitialspace=" " in piece,  # it costs a tenth of the time
             low_memory=False,
             **({"float_precision": "round_trip"} if careful else {}),
         )
