@@ -1,5 +1,7 @@
 """Work on background threads. Everything here but `Tasks._work` and `Task.watch` runs on the GUI thread."""
 
+import os
+import sys
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -74,6 +76,10 @@ class Tasks(QObject):
 
     def _work(self, task: Task, function: Callable[[], Any]) -> None:
         try:
+            if (
+                sys.platform == "linux"
+            ):  # where this lowers one thread, and those it starts, below the window's
+                os.nice(10)
             with watched(task.watch):
                 report = partial(task.on_done, function())
         except Exception as error:

@@ -29,6 +29,8 @@ class StatusBar(QStatusBar):
             tasks[0].label if tasks else "Cancelled. Dimmed plots are out of date." if paused else ""
         )
         self.progress.setVisible(bool(tasks))
+        self.progress.setUpdatesEnabled(False)  # or it paints at once, and the whole window with it
         self.progress.setValue(round(100 * tasks[0].fraction) if tasks else 0)
+        self.progress.setUpdatesEnabled(True)
         self.button.setText("Cancel" if tasks else "Resume")
         self.button.setVisible(bool(tasks) or paused)
