@@ -76,9 +76,7 @@ class Tasks(QObject):
 
     def _work(self, task: Task, function: Callable[[], Any]) -> None:
         try:
-            if (
-                sys.platform == "linux"
-            ):  # where this lowers one thread, and those it starts, below the window's
+            if sys.platform == "linux":  # elsewhere, this would lower the window's thread too
                 os.nice(10)
             with watched(task.watch):
                 report = partial(task.on_done, function())

@@ -87,9 +87,8 @@ class AlphaControl(QWidget):
     def show_results(self, results: Results) -> None:
         with suppress(Pending, Unavailable), QSignalBlocker(self.slider):
             data, alpha, plateau = results.data, results.alpha, results.get("plateau")
-            self._grid = grid = results[
-                "grid"
-            ]  # only once nothing is pending, or the slider would not match it
+            # Only once nothing is pending, or the slider's range would not match the grid.
+            self._grid = grid = results["grid"]
             self.slider.setMaximum(len(grid) - 1)
             self.slider.setValue(nearest(grid, alpha))
             self.slider.marks = {"▲": nearest(grid, vif_alpha(data))}

@@ -1,5 +1,7 @@
 """Every weight against alpha, and how far the pattern turns while the prediction stays."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from softmode.analysis.messages import number
@@ -33,14 +35,8 @@ def draw(results: Results, view: View) -> Figure:
         chosen = [j for j, name in enumerate(data.features) if name in view.selected][:4]
         for j, colour in zip(chosen or [picked_feature(results, view, now)], SERIES, strict=False):
             if bootstrap:
-                marks.append(
-                    band(
-                        path.alphas,
-                        bootstrap.mean[:, j] - bootstrap.std[:, j],
-                        bootstrap.mean[:, j] + bootstrap.std[:, j],
-                        colour,
-                    )
-                )
+                mean, std = bootstrap.mean[:, j], bootstrap.std[:, j]
+                marks.append(replace(band(path.alphas, mean - std, mean + std, colour), guide=False))
             marks.append(Line(path.alphas, path.weights[:, j], 2, colour=colour, label=data.features[j]))
         marks.append(alpha_line(results))
 

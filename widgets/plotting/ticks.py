@@ -135,7 +135,9 @@ def _named(names: Names, span: Range, length: float, room: float, theme: Theme, 
     pixels = length / (span[1] - span[0])
     pitch = theme.line_height * (0.9 if vertical else 1.25)
     runs = [(text, max(a, first), min(b - 1, last)) for text, a, b in names.runs if a <= last and b > first]
-    grouped = len(runs) > 1 and sum(b - a + 1 for _, a, b in runs) >= 0.6 * (last - first + 1)
+    in_runs = sum(b - a + 1 for _, a, b in runs)
+    # Mere pairs say less than every other name does.
+    grouped = len(runs) > 1 and in_runs >= max(0.6 * (last - first + 1), 2.5 * len(runs))
     edges: tuple[float, ...] = ()
     if pixels < pitch and grouped:
         labels = [((a + b) / 2, text) for text, a, b in runs]
