@@ -15,8 +15,7 @@ USED = (
     "platformthemes/*xdgdesktopportal.*",  # the desktop's own file dialog, and its dark mode
     "wayland-decoration-client/*",
     "wayland-shell-integration/*xdg-shell.*",
-    "imageformats/*jpeg.*",  # PNG is built in
-    "imageformats/*svg.*",
+    "imageformats/*svg.*",  # PNG is built in
     "iconengines/*",
 )
 
