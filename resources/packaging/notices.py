@@ -1,5 +1,6 @@
 """The licences of all that a frozen build carries, as one text."""
 
+import json
 import platform
 import re
 import shutil
@@ -16,31 +17,23 @@ _LICENCES = Path(__file__).parent / "licences"
 _LICENCE_NAME = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 _SYSTEM_LIBRARY = re.compile(r"(/usr)?/lib/([\w-]+/)?lib[^/]+\.so[.\d]*")
 _QT_WHEELS = {"pyside6_essentials", "shiboken6"}  # they come with no licence text
+_NOT_PLAIN_TEXT = {".docx", ".rtf"}
 _RULE = "=" * 78
-
-_QT_TERMS = """\
-Copyright (C) The Qt Company Ltd. and other contributors.
-
-Softmode uses Qt and Qt for Python under the GNU Lesser General Public License, version 3. That
-licence follows, and then the GNU General Public License, on which it builds. The libraries are
-separate files in the folders PySide6 and shiboken6, and you may replace them with your own builds.
-
-Their source code is at https://code.qt.io. Qt includes the work of others, such as ICU, HarfBuzz,
-FreeType, PCRE2 and libjpeg; https://doc.qt.io/qt-6/licenses-used-in-qt.html has their notices."""
 
 
 def collect_notices(sources: Iterable[str]) -> str:
     """`sources` are the files that the build is made of. A package that has no licence text stops the build."""
     paths = {Path(source) for source in sources}
-    qt_licences = [_LICENCES / "LGPL-3.0.txt", _LICENCES / "GPL-3.0.txt"]
+    qt_licences = [_LICENCES / name for name in ("inside-qt.txt", "LGPL-3.0.txt", "GPL-3.0.txt")]
     notices = {
-        f"Qt and PySide6 {metadata.version('PySide6_Essentials')}": f"{_QT_TERMS}\n\n{_joined(qt_licences)}",
-        f"Python {platform.python_version()}": _joined([_python_licence()]),
+        f"Qt and PySide6 {metadata.version('PySide6_Essentials')}": _joined(qt_licences),
+        f"Python {platform.python_version()}": _joined([_LICENCES / "inside-python.txt", _python_licence()]),
         "The font Inter": _joined([FOLDER / "fonts/LICENSE.txt"]),
         "The examples": _joined([FOLDER / "examples/README.md"]),
     }
     for package in _packages_of(paths):
-        notices[f"{package.name} {package.version}"] = _package_licence(package)
+        notices[f"{package.name} {package.version}"] = _package_licence(package) + _rust_crates(package)
+    notices |= conda_notices(paths, Path(sys.base_prefix))
     for name in _debian_packages_of(paths):
         notices[name] = _joined([Path("/usr/share/doc", name, "copyright")])
 
@@ -76,6 +69,34 @@ def _package_licence(package: metadata.Distribution) -> str:
     if not files:
         raise LookupError(f"{package.name} has no licence text; leave it out of the build, or supply one.")
     return _joined(sorted(files, key=lambda file: len(file.parts)))  # its own, then those of its parts
+
+
+def _rust_crates(package: metadata.Distribution) -> str:
+    """The libraries that are compiled into a package written in Rust, from its bill of materials."""
+    lines = []
+    for file in package.files or []:
+        if not file.match("sboms/*.cyclonedx.json"):
+            continue
+        for crate in json.loads(file.read_text(encoding="utf-8"))["components"]:
+            if crate.get("scope") == "excluded":  # it only helps to compile
+                continue
+            licences = ", ".join(each["expression"] for each in crate["licenses"])
+            authors = crate.get("author", "its authors")
+            lines.append(f"  {crate['name']} {crate['version']}, by {authors}: {licences}")
+    return "\n".join(["\n\nIt holds these libraries:\n", *lines]) if lines else ""
+
+
+def conda_notices(paths: set[Path], prefix: Path) -> dict[str, str]:
+    """The Python in `prefix` may be conda's, where OpenSSL, libffi and the rest are packages of their own."""
+    notices = {}
+    for record in sorted(prefix.glob("conda-meta/*.json")):
+        package = json.loads(record.read_text(encoding="utf-8"))
+        if package["name"] == "python" or paths.isdisjoint(prefix / file for file in package["files"]):
+            continue
+        found = sorted(Path(package["extracted_package_dir"], "info/licenses").rglob("*"))
+        texts = [file for file in found if file.is_file() and file.suffix.lower() not in _NOT_PLAIN_TEXT]
+        notices[f"{package['name']} {package['version']}"] = _joined(texts) or package["license"]
+    return notices
 
 
 def _debian_packages_of(paths: set[Path]) -> list[str]:
