@@ -15,6 +15,7 @@ from softmode.resources import __version__
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 DIST = ROOT / "dist"
+MAX_INSTALLED_MB = 280  # so that a new library, or a new version of one, cannot swell the build unnoticed
 
 
 def main() -> None:
@@ -23,6 +24,7 @@ def main() -> None:
         "--built", type=Path, metavar="FOLDER", help="pack this frozen build, and make no new one"
     )
     built = (parser.parse_args().built or freeze()).resolve()
+    installed_mb = checked_size(built)
 
     DIST.mkdir(exist_ok=True)
     if built.suffix == ".app":
@@ -31,8 +33,17 @@ def main() -> None:
         download = installer(built)
     else:
         download = archive(built)
-    size = sum(path.lstat().st_size for path in built.rglob("*"))
-    print(f"{download}: {download.stat().st_size / 1e6:.0f} MB, and {size / 1e6:.0f} MB once installed")
+    print(f"{download}: {download.stat().st_size / 1e6:.0f} MB, and {installed_mb:.0f} MB once installed")
+
+
+def checked_size(built: Path) -> float:
+    size_mb = sum(path.lstat().st_size for path in built.rglob("*")) / 1e6
+    if size_mb > MAX_INSTALLED_MB:
+        sys.exit(
+            f"The build takes {size_mb:.1f} MB, and the limit is {MAX_INSTALLED_MB} MB. "
+            "List what is never loaded in resources/packaging/unused.py."
+        )
+    return size_mb
 
 
 def freeze() -> Path:

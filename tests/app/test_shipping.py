@@ -1,14 +1,17 @@
 """What the frozen build leaves out, and the notices that it carries. .ci/try-build tries the build itself."""
 
 import ast
+import json
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+import python_calamine
 
-from softmode.resources.packaging.notices import collect_notices
+from softmode.resources.packaging import make_download
+from softmode.resources.packaging.notices import collect_notices, conda_notices
 from softmode.resources.packaging.unused import UNUSED_MODULES
 from softmode.widgets.controls import about
 
@@ -36,13 +39,39 @@ def test_nothing_that_is_imported_needs_a_module_that_the_build_leaves_out():
 
 @pytest.fixture(scope="module")
 def notices():
-    return collect_notices([np.__file__])
+    return collect_notices([np.__file__, python_calamine.__file__])
 
 
 def test_the_notices_are_those_of_what_is_carried(notices):
     assert "GNU LESSER GENERAL PUBLIC LICENSE" in notices and "PYTHON SOFTWARE FOUNDATION LICENSE" in notices
     assert f"\nnumpy {np.__version__}\n" in notices and "NumPy Developers" in notices
     assert "\npandas " not in notices
+
+
+def test_the_notices_name_the_libraries_inside_others(notices):
+    for library in ("HarfBuzz", "PCRE2", "OpenSSL", "libffi", "  encoding_rs "):
+        assert library in notices
+
+
+def test_the_libraries_of_a_conda_python_bring_their_licences(tmp_path):
+    (tmp_path / "conda-meta").mkdir()
+    for name in ("libffi", "tk"):
+        licences = tmp_path / name / "info/licenses"
+        licences.mkdir(parents=True)
+        (licences / "LICENSE").write_text(f"The terms of {name}")
+        (licences / "LICENSE.DOCX").write_bytes(b"PK")
+        record = {"name": name, "version": "1", "files": [f"bin/{name}.dll"]}
+        record["extracted_package_dir"] = str(tmp_path / name)
+        (tmp_path / f"conda-meta/{name}.json").write_text(json.dumps(record))
+    assert conda_notices({tmp_path / "bin/libffi.dll"}, tmp_path) == {"libffi 1": "The terms of libffi"}
+
+
+def test_a_build_that_is_too_large_is_refused(tmp_path, monkeypatch):
+    (tmp_path / "library").write_bytes(bytes(1_500_000))
+    assert make_download.checked_size(tmp_path) == 1.5
+    monkeypatch.setattr(make_download, "MAX_INSTALLED_MB", 1)
+    with pytest.raises(SystemExit, match=r"takes 1\.5 MB, and the limit is 1 MB"):
+        make_download.checked_size(tmp_path)
 
 
 def test_about_shows_the_notices(user, notices, tmp_path, monkeypatch):
