@@ -48,7 +48,10 @@ def check(context: Context) -> Outcome | None:
         return None
     target = context.columns[-1][line.order]
     if line.source != OrderSource.DATE and is_sorted(target):
-        return None
+        # Its course is the user's sorting. Blocks that are drawn all the same must still be told.
+        return (
+            Outcome(CheckKind.TIME, "", (_blocks_finding(context, line),)) if _has_blocks(context) else None
+        )
     is_named = line.source == OrderSource.DATE or len(np.unique(line.times)) < data.n_rows
     along = f"along {data.label(line.label)}" if is_named else "along the rows"
     all_clear = f"No trend, season or drift {along} disturbs the fit."
@@ -71,11 +74,15 @@ def check(context: Context) -> Outcome | None:
         refits.append(_patterns_refit(context, line, patterns, exempt))
     if wanders:
         refits.append(_changes_refit(context, line, exempt))
-    if context.whole_plan.kind == PlanKind.BLOCKS and is_series(context.whole):
+    if _has_blocks(context):
         findings.append(_blocks_finding(context, line))
     elif wanders:
         findings.append(_wandering_finding(context, line, along))
     return Outcome(CheckKind.TIME, all_clear, tuple(findings), tuple(refits))
+
+
+def _has_blocks(context: Context) -> bool:
+    return context.whole_plan.kind == PlanKind.BLOCKS and is_series(context.whole)
 
 
 def _patterns(context: Context, line: Timeline, rhythms: list[Array]) -> list[_Pattern]:

@@ -90,7 +90,7 @@ def test_mistyped_rows_are_named_by_their_place_in_the_table_and_never_dropped()
 
 
 @pytest.mark.parametrize(
-    ("shape", "remedy"), [(lambda a: (a - 2) ** 2, "Add its square"), (np.log, "Take the logarithm")]
+    ("shape", "remedy"), [(lambda a: (a - 2) ** 2, "Add its square"), (np.log, "Take the log of a")]
 )
 def test_the_remedy_for_a_curve_is_the_one_that_fits(shape, remedy):
     rng = np.random.default_rng(0)
@@ -226,3 +226,13 @@ def test_rows_are_named_in_runs():
     assert named_rows([12]) == "row 12"
     assert named_rows([1, 2, 3, 4, 7, 8]) == "rows 1–4, 7 and 8"
     assert named_rows([*range(1, 15, 2), 20, 21, 22]) == "rows 1, 3, 5, 7, 9, 11 and 4 more"
+
+
+def test_blocks_are_told_in_a_table_that_is_sorted_by_its_target():
+    rng = np.random.default_rng(0)
+    level = np.repeat(np.sort(rng.normal(size=16)), 5)
+    drifts = np.repeat(rng.normal(size=(16, 2)), 5, axis=0)
+    data = prepare(frame(drifts + 0.2 * rng.normal(size=(80, 2)), level), "y", no_cluster=True)
+    assert make_plan(data).kind == "blocks"
+    finding = first_finding(verdict(data), CheckKind.TIME)
+    assert finding.is_settled and "blocks of" in finding.text
