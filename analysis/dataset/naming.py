@@ -16,6 +16,7 @@ _NUMBERED = re.compile(
     r"(?: \(\d+\))?"  # the reader's mark on a repeated name
 )
 _WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+|.")  # a number, a run of letters, or any other character
+_DANGLING = re.compile(r"(?: (?:and|at|by|for|from|in|of|on|per|the|to|with)| ?[(\[])+$")  # no name ends so
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,8 @@ def _runs(names: Sequence[str], from_end: bool) -> tuple[list[Run], float]:
         if len(members) < 2:
             continue
         label = "".join(_shared_start(members)[::direction]).strip(" _.=/:-").replace("_", " ")
+        if not from_end:
+            label = _DANGLING.sub("", label)
         is_word = any(map(str.isalpha, label))
         score += (len(members) - 1) * (1 if is_word else SHARED_NUMBER_WORTH)
         if not is_word or len(members) == len(names):

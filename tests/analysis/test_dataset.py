@@ -161,6 +161,10 @@ def test_names_form_groups_and_axes():
     )
     assert name_runs(["psi6_0.5", "psi6_1.0", "theta_0.5", "theta_1.0"]) == [("psi6", 0, 2), ("theta", 2, 4)]
     assert name_runs(["T_a1", "T_b1", "T_c1", "p_a1", "p_b1", "z"]) == [("T", 0, 3), ("p", 3, 5)]
+    assert name_runs(["Heat at the top", "Heat at the foot", "mass (wet)", "mass (dry)", "z"]) == [
+        ("Heat", 0, 2),
+        ("mass", 2, 4),
+    ]
     assert name_runs(["a1", "b1", "a2", "b2"]) == [("a1 … b1", 0, 2), ("a2 … b2", 2, 4)]
     assert series_axis(["NIR.900 nm", "NIR.902 nm"]) == ([900, 902], "NIR (nm)")
     assert series_axis(["x1", "x3", "x2"]) is None
