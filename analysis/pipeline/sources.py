@@ -11,6 +11,7 @@ from softmode.analysis.messages import InputError, unknown
 from softmode.analysis.pipeline.project import SUFFIX, Project, load_project
 from softmode.analysis.reading.formats import read_table
 from softmode.analysis.reading.table import Table
+from softmode.analysis.selection.split import MIN_SIDE
 from softmode.analysis.settings import Settings
 from softmode.resources import EXAMPLES, example_path
 
@@ -27,7 +28,10 @@ def read_example(name: str) -> Table:
 
 def open_example(name: str) -> Project:
     table = read_example(name)
-    return Project(table, Settings(target=list(table.columns)[-1]))
+    settings = Settings(target=list(table.columns)[-1])
+    if table.n_rows < 2 * MIN_SIDE:  # or it would have no small model to show
+        settings = replace(settings, holdout=0.0)
+    return Project(table, settings)
 
 
 def open_file(path: Path, **reading: Any) -> Project:
