@@ -41,6 +41,8 @@ def _sum_text(coefficients: Sequence[float], names: Sequence[str], digits: int) 
             term = size
         elif size == "1":
             term = name
+        elif name[0].isdigit():  # or "0.4 900 nm" would read as one number
+            term = f"{size} × {name}"
         else:
             term = f"{size} {name}"
         if text:

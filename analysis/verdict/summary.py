@@ -75,6 +75,8 @@ def typical_error(data: Dataset, score: Score) -> str:
 
 def r2_text(value: float) -> str:
     """With more digits where two would round it to 1."""
+    if 0 < value < 0.99:
+        return f"{value:.2f}"
     return number(round(value, 2 if value < 0.99 else 4), 4)
 
 
