@@ -44,7 +44,9 @@ def clean_columns(table: Table, roles: Roles, choices: Preparation) -> UsedColum
     }
     wanted = wanted_rows({**table.columns, **numbers}, table.n_rows, filters, choices)
 
-    may_be_logged = set(inputs) - roles.categories
+    # A glob such as * is meant for the measurements. These two get a logarithm only by their very name.
+    bystanders = {choices.cluster, choices.row_weight}.difference(choices.log)
+    may_be_logged = set(inputs) - roles.categories - bystanders
     logged = [name for name in matching(choices.log, table.columns) if name in may_be_logged]
     for name in logged:
         _check_logarithm(name, numbers.get(name), wanted.mask)

@@ -168,3 +168,10 @@ def test_names_form_groups_and_axes():
     assert name_runs(["a1", "b1", "a2", "b2"]) == [("a1 … b1", 0, 2), ("a2 … b2", 2, 4)]
     assert series_axis(["NIR.900 nm", "NIR.902 nm"]) == ([900, 902], "NIR (nm)")
     assert series_axis(["x1", "x3", "x2"]) is None
+
+
+def test_a_glob_takes_no_logarithm_of_the_row_weights_or_the_clusters():
+    table = np.exp(correlated(40, 2)).assign(w=np.arange(40) % 3 + 1, batch=np.arange(40) // 2)
+    data = prepare(table, "y", log="*", row_weight="w", cluster="batch")
+    assert_allclose(data.row_weights, table.w / table.w.mean())
+    assert_allclose(data.raw(-1), np.log(table.y))
