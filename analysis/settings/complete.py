@@ -18,7 +18,8 @@ class Settings(Selecting, Sharing, Fitting, Preparation):
         new = with_changes(self, changes)
         new = with_changes(new, new._remaining_terms(former_categories=self.categories))
         derived = [product_name(*pair) for pair in new.derived_pairs()]
-        gone = {product_name(*pair) for pair in self.derived_pairs()}.difference(derived)
+        lost_terms = {product_name(*pair) for pair in self.derived_pairs()}.difference(derived)
+        gone = set(lost_terms)
 
         if self.features is not None and new.features is not None:
             # A feature such as "smoker?" that is unticked must not live on as a glob.
@@ -29,6 +30,7 @@ class Settings(Selecting, Sharing, Fitting, Preparation):
             return tuple(pattern for pattern in kept if pattern in derived or new._may_be_feature(pattern))
 
         pruned: dict[Field[Any], object] = {}
+        pruned[Settings.renames] = [(name, label) for name, label in new.renames if name not in lost_terms]
         if new.features is not None:
             pruned[Settings.features] = [name for name in new.features if name not in gone]
         for setting in (Settings.controls, Settings.force_in, Settings.force_out):

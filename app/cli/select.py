@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from softmode.analysis.fields import with_changes
 from softmode.analysis.pipeline.analyses import selection
 from softmode.analysis.pipeline.json_text import dumps, plain
 from softmode.analysis.pipeline.outputs import json_document, with_notices
@@ -47,7 +46,7 @@ def run(words: list[str], progress: Progress) -> str:
         write_folder(arguments.out, files, files_read(arguments))
     if arguments.save:
         project = settled(project, results.data)
-        applied = with_changes(project.settings, selection.applying_selection(results))
+        applied = project.settings.edited(selection.applying_selection(results))
         save_project(replace(project, settings=applied), arguments.save, expected_stamp=stamp)
     return printed
 

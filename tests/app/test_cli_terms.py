@@ -41,3 +41,10 @@ def test_a_transposed_file_is_replaced_by_another(run):
     run("analyze runs.csv --transpose --target y --resamples 20 --save p.softmode --json")
     frame.iloc[5:].T.to_csv("new.csv")
     assert run("analyze p.softmode --data new.csv --json")["n_rows"] == 25
+
+
+def test_a_selection_that_drops_a_renamed_square_can_be_opened(run):
+    table = correlated(100, 3, r=0)
+    table.assign(y=table.y + 9 * table.x0).to_csv("three.csv", index=False)
+    run("select three.csv --square x1 --rename x1²=curve -n 1 --save small.softmode --json")
+    assert run("analyze small.softmode --resamples 20 --json")["features"] == ["x0"]
