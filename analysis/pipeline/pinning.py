@@ -8,6 +8,7 @@ import numpy as np
 
 from softmode.analysis.arrays import Array
 from softmode.analysis.dataset.model import Dataset
+from softmode.analysis.dataset.tables import choose_sheet
 from softmode.analysis.messages import InputError
 from softmode.analysis.pipeline import steps
 from softmode.analysis.pipeline.analyses.coefficients import ols_coefficients
@@ -68,7 +69,8 @@ def pin(results: Results, name: str = "", *, always_ridge: bool = True) -> Pin:
         for j in results.order.tolist()
     )
     max_vif = tuple(path.vif.max(axis=1).tolist())
-    return Pin(name or data.name, tuple(path.alphas.tolist()), max_vif, features, model, results.table)
+    table = choose_sheet(results.table, results.settings)
+    return Pin(name or data.name, tuple(path.alphas.tolist()), max_vif, features, model, table)
 
 
 def _model(results: Results) -> PinnedModel:

@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from softmode.analysis import files, limits
+from softmode.analysis.dataset.tables import choose_sheet
 from softmode.analysis.linear.arguments import require_type
 from softmode.analysis.messages import InputError
 from softmode.analysis.pipeline.figure_styles import FigureStyle, restored_style
@@ -92,6 +93,9 @@ def save_project(project: Project, path: str | os.PathLike[str], *, expected_sta
     With `expected_stamp`, a project that has another one raises `ChangedElsewhere`.
     """
     require_type(project, Project, "Project(table, settings)")
+    project = replace(
+        project, table=choose_sheet(project.table, project.settings)
+    )  # only one sheet is stored
     path = _as_path(path)
     check_replaceable(path, expected_stamp)
     draft = files.Draft(path)

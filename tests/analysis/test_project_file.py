@@ -3,11 +3,21 @@
 import os
 import zipfile
 
+import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 from samples import correlated
 
-from softmode.analysis import InputError, Project, Settings, load_project, save_project
+from softmode.analysis import (
+    InputError,
+    Project,
+    Settings,
+    analyze,
+    load_project,
+    pin,
+    read_table,
+    save_project,
+)
 from softmode.analysis.dataset.tables import as_table
 from softmode.analysis.pipeline.project import ChangedElsewhere, stamp_of
 from softmode.analysis.work import watched
@@ -53,3 +63,15 @@ def test_a_save_from_elsewhere_even_during_the_writing_is_not_erased(tmp_path):
     with pytest.raises(ChangedElsewhere), watched(save_elsewhere):
         save_project(Project(TABLE, Settings(seed=1)), path, expected_stamp=stamp)
     assert load_project(path).settings.seed == 7 and list(tmp_path.iterdir()) == [path]
+
+
+def test_the_sheet_that_is_analysed_is_the_one_that_is_saved(tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        correlated(20, 2).drop(columns="y").to_excel(book, sheet_name="other", index=False)
+        TABLE.to_frame().to_excel(book, sheet_name="runs", index=False)
+    table = read_table(tmp_path / "book.xlsx")
+    settings = Settings(target="y", n_resamples=20)
+    save_project(Project(table, settings, (pin(analyze(table, settings)),)), tmp_path / "a.softmode")
+    again = load_project(tmp_path / "a.softmode")
+    assert_frame_equal(again.table.to_frame(), TABLE.to_frame())
+    assert again.pins[0].table is again.table
