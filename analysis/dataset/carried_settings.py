@@ -38,8 +38,12 @@ class SettingsCarrier:
             Settings.controls: self._patterns(settings.controls, "the control"),
             Settings.force_in: self._patterns(settings.force_in, "the forced feature"),
             Settings.force_out: self._patterns(settings.force_out),
+            Settings.squares_before: self._patterns(settings.squares_before),
+            Settings.products_before: [
+                pair for pair in map(self._patterns, settings.products_before) if len(pair) == 2
+            ],
         }
-        for setting in COLUMN_LISTS:
+        for setting in (*COLUMN_LISTS, Settings.features_before):
             patterns = setting.of(settings)
             if patterns is not None:
                 changes[setting] = self._patterns(patterns)

@@ -123,3 +123,12 @@ def test_a_guessed_target_stays_and_a_missing_one_is_named():
     assert replace_data(project, old.assign(z=old.y**2)).settings.target == "y"
     with pytest.raises(InputError, match="lacks the target 'y'"):
         replace_data(project, old.drop(columns="y"))
+
+
+def test_what_a_selection_chose_from_follows_the_new_spelling():
+    old = correlated(N, 3)
+    before = {"features_before": ["x0", "x1", "x2"], "squares_before": "x1", "products_before": ["x0", "x2"]}
+    settings = replaced(old, old.rename(columns=str.upper), features="x0", **before).settings
+    assert settings.features_before == ("X0", "X1", "X2")
+    assert settings.squares_before == ("X1",)
+    assert settings.products_before == (("X0", "X2"),)
