@@ -23,7 +23,7 @@ from softmode.app.cli.arguments import Command
 from softmode.app.cli.options import add_output_options, command_parser
 from softmode.app.cli.output import page_for
 from softmode.app.cli.progress import Progress
-from softmode.app.cli.sources import open_source, sources_of
+from softmode.app.cli.sources import files_read, open_source, sources_of
 from softmode.app.publish.destination import write_folder
 from softmode.resources import __version__
 
@@ -112,7 +112,7 @@ def _write(comparison: Comparison, document: str, page: "Page", arguments: Names
         "compare_models.csv": to_csv(comparison.to_frame()),
         "compare_weights.csv": to_csv(comparison.weights_frame()),
     }
-    write_folder(arguments.out, files, arguments.files)
+    write_folder(arguments.out, files, files_read(arguments))
 
 
 def _text(data_sets: Sequence[_DataSet], comparison: Comparison) -> str:

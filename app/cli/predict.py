@@ -22,7 +22,7 @@ from softmode.app.cli.arguments import Command
 from softmode.app.cli.options import command_parser, given
 from softmode.app.cli.output import check_save
 from softmode.app.cli.progress import Progress
-from softmode.app.cli.sources import open_source
+from softmode.app.cli.sources import files_read, open_source
 from softmode.app.publish.destination import check_file, write_file
 
 _MOST_PRINTED = 10_000  # rows; nobody reads more in a terminal
@@ -33,9 +33,9 @@ def run(words: list[str], progress: Progress) -> str:
     sources = [*arguments.examples, *arguments.files]
     if not 1 <= len(sources) <= 2 or len(arguments.examples) > 1:
         raise InputError("Give MODEL, which is a project, a table or an --example, and then the NEW table.")
-    check_save(arguments)
+    stamp = check_save(arguments)
     if arguments.out:
-        check_file(arguments.out, arguments.files)
+        check_file(arguments.out, files_read(arguments))
 
     model, *new_files = sources
     new_reading = _take_new_reading(arguments, model)
@@ -46,9 +46,9 @@ def run(words: list[str], progress: Progress) -> str:
 
     printed = _json(results) if arguments.json else _text(results, with_rows=arguments.out is None)
     if arguments.out:
-        write_file(arguments.out, to_csv(new_rows.new_rows_table.build(results)), arguments.files)
+        write_file(arguments.out, to_csv(new_rows.new_rows_table.build(results)), files_read(arguments))
     if arguments.save:
-        save_project(settled(project, results.data), arguments.save)
+        save_project(settled(project, results.data), arguments.save, expected_stamp=stamp)
     return printed
 
 

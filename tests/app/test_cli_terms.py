@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from samples import correlated
 
+from softmode.analysis import Project, Settings, load_project, read_table, save_project
+from softmode.app.cli.progress import Progress
 from softmode.app.main import main
 
 
@@ -48,3 +50,20 @@ def test_a_selection_that_drops_a_renamed_square_can_be_opened(run):
     table.assign(y=table.y + 9 * table.x0).to_csv("three.csv", index=False)
     run("select three.csv --square x1 --rename x1²=curve -n 1 --save small.softmode --json")
     assert run("analyze small.softmode --resamples 20 --json")["features"] == ["x0"]
+
+
+@pytest.mark.parametrize("command", ["analyze", "select", "predict"])
+def test_no_command_erases_what_was_saved_while_it_ran(run, monkeypatch, command):
+    table = correlated(60, 2)
+    table.loc[0, "y"] = np.nan
+    table.to_csv("two.csv", index=False)
+    save_project(Project(read_table("two.csv")), "a.softmode")
+    results = Progress.results
+
+    def save_meanwhile(progress, project):
+        save_project(Project(project.table, Settings(seed=7)), "a.softmode")
+        return results(progress, project)
+
+    monkeypatch.setattr(Progress, "results", save_meanwhile)
+    assert "from elsewhere" in run(f"{command} a.softmode --resamples 20 --save a.softmode", status=2)
+    assert load_project("a.softmode").settings.seed == 7
