@@ -143,7 +143,7 @@ def plan_notices(data: Dataset, plan: Plan, resample: str, cluster: str | None) 
     if plan.kind == PlanKind.BLOCKS and resample == Resample.AUTO:
         notices.append(blocks_notice(plan))
     if plan.has_clusters and plan.n_units < MIN_UNITS:
-        notices.append(_few_clusters_notice(plan, cluster))
+        notices.append(_few_clusters_notice(data, plan, cluster))
     if data.clusters is not None and not plan.has_clusters:
         text = f"The clusters are ignored, since {plan.kind} are resampled."
         changes: Changes = {Settings.resample: Resample.AUTO}
@@ -153,11 +153,16 @@ def plan_notices(data: Dataset, plan: Plan, resample: str, cluster: str | None) 
     return notices
 
 
-def _few_clusters_notice(plan: Plan, cluster: str | None) -> Notice:
+def _few_clusters_notice(data: Dataset, plan: Plan, cluster: str | None) -> Notice:
     text = f"Only {count(plan.n_units, 'cluster')}: the error bars are too small, and there is no verdict."
     if cluster is None:
         return Notice(NoticeKind.FEW_CLUSTERS, text)
-    changes: Changes = {Settings.cluster: None, Settings.categories: (cluster,), Settings.features: None}
+    features = data.choices.features
+    changes: Changes = {
+        Settings.cluster: None,
+        Settings.categories: (*data.choices.categories, cluster),
+        Settings.features: None if features is None else (*features, cluster),
+    }
     return Notice(NoticeKind.FEW_CLUSTERS, text, f"Make {cluster} a category", changes)
 
 

@@ -93,3 +93,15 @@ def test_a_coarse_date_does_not_hide_the_order_of_a_log():
     columns = autoregressive(np.random.default_rng(0), (3000, 4), 0.8)
     table = frame(columns[:, :3], columns[:, 3]).assign(year=2000 + np.arange(3000) // 300)
     assert make_plan(prepare(table, "y")).kind is PlanKind.BLOCKS
+
+
+def test_making_few_clusters_a_category_keeps_the_other_choices():
+    rng = np.random.default_rng(0)
+    table = frame(rng.normal(size=(60, 2)), rng.normal(size=60))
+    table = table.assign(site=np.arange(60) % 4, kind=np.arange(60) % 3)
+    choices = {"target": "y", "features": ["x0", "kind"], "categories": "kind", "cluster": "site"}
+    data = prepare(table, **choices)
+    [notice] = plan_notices(data, make_plan(data), "auto", "site")
+    edited = Settings(**choices).edited(notice.changes)
+    assert edited.features == ("x0", "kind", "site")
+    assert edited.categories == ("kind", "site")
