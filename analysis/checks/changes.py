@@ -1,10 +1,12 @@
 """The refit on the differences between neighbours, in time or in space. What they share drops out."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from softmode.analysis.arrays import Array
+from softmode.analysis.dataset.matrix import take_cells
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.dataset.standardise import standardise
 from softmode.analysis.dataset.subsets import take_rows
@@ -25,4 +27,6 @@ def changes(
     if keep_drift:
         values[1::2] *= -1  # no slope changes if a row's sign does, but the intercept then fits nothing
     part = take_rows(data, rows)
-    return replace(part, values=standardise(values.__getitem__, values.shape, part.row_weights).values)
+    return replace(
+        part, values=standardise(partial(take_cells, values), values.shape, part.row_weights).values
+    )

@@ -59,7 +59,7 @@ class Context:
     @cached_property
     def columns(self) -> Array:
         """(d + 1, n_rows): the standardised features and the target, each in one piece of memory."""
-        return np.ascontiguousarray(self.data.values.T)
+        return np.ascontiguousarray(self.data.values[:].T)
 
     @cached_property
     def sorted_columns(self) -> Array:

@@ -232,7 +232,7 @@ def _logarithms(context: Context, most_noise: float) -> Remedy | None:
 
 def _noise_in_logarithms(context: Context, columns: list[int]) -> float:
     data = context.data
-    values = np.column_stack([np.ones(data.n_rows), data.values])
+    values = np.column_stack([np.ones(data.n_rows), data.values[:]])
     for column in columns:
         values[:, column + 1] = context.logarithm(column)
     values *= context.roots[:, None]

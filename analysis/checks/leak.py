@@ -67,7 +67,7 @@ def _formula(context: Context) -> list[Finding]:
     text = (
         f"The target is an exact formula of {listing(map(data.label, names))}, so it was probably computed."
     )
-    fitted = data.values[:, :-1] @ weights * data.scale[-1] + data.mean[-1]
+    fitted = data.fitted(weights) * data.scale[-1] + data.mean[-1]
     label = axis_label(data, -1)
     return [
         Finding(

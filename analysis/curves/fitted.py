@@ -80,7 +80,7 @@ def _term_curves(data: Dataset, plan: Plan, term: Term, ridge_alpha: float) -> T
 
     other_weights = weights.copy()
     other_weights[involved] = 0
-    partial_residuals = data.values[:, -1] - data.values[:, :-1] @ other_weights
+    partial_residuals = data.values[:, -1] - data.fitted(other_weights)
     drawn = sample_with_extremes(data.values[:, along.features[0]], partial_residuals)
     own_units = data.recipe.target_in_own_units
     curves = []

@@ -8,13 +8,15 @@ from typing import TypeVar, cast
 import numpy as np
 import pandas as pd
 
-from softmode.analysis.arrays import Array
+from softmode.analysis.arrays import Array, row_blocks
+from softmode.analysis.dataset.matrix import Matrix
 from softmode.analysis.dataset.recipe import Recipe
 from softmode.analysis.dataset.terms import Term, TermKind
 from softmode.analysis.messages import InputError, Notice, Unavailable
 from softmode.analysis.names import find_name, matching
 from softmode.analysis.reading.table import Table
 from softmode.analysis.settings import Preparation
+from softmode.analysis.work import parallel
 
 Result = TypeVar("Result")
 
@@ -24,7 +26,7 @@ class Dataset:
     """`values` is [X y], (n_rows, d + 1), with mean 0 and population SD 1; y is 0 if there is no target."""
 
     recipe: Recipe
-    values: Array
+    values: Matrix
     rows: Array  # each row's index in the table
     table: Table
     choices: Preparation  # with each column named exactly as in the table
@@ -124,6 +126,11 @@ class Dataset:
     def raw(self, column: int, rows: Array | slice = slice(None)) -> Array:
         """One column before standardising, but after any logarithm or treatment; −1 is the target."""
         return self.values[rows, column] * self.scale[column] + self.mean[column]
+
+    def fitted(self, weights: Array) -> Array:
+        """X·w, (n_rows,), in SDs of the target."""
+        blocks = row_blocks(*self.values.shape)
+        return np.concatenate(list(parallel(lambda rows: self.values[rows, :-1] @ weights, blocks)))
 
     def to_frame(self) -> pd.DataFrame:
         names = self.features if self.target is None else (*self.features, self.target)

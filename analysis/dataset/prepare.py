@@ -11,6 +11,7 @@ from softmode.analysis import limits
 from softmode.analysis.arrays import Array, row_blocks
 from softmode.analysis.dataset.choices import with_exact_names
 from softmode.analysis.dataset.encoding import Encoder
+from softmode.analysis.dataset.matrix import Rows, take_columns
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.dataset.recipe import Recipe
 from softmode.analysis.dataset.roles import Roles, assign
@@ -148,12 +149,16 @@ def _standardise(encoder: Encoder, target: Array, rows: Array, row_weights: Arra
     limits.check_table(len(rows), len(encoder.features))
     uses_every_row = len(rows) == len(target)
 
-    def block(part: slice) -> Array:
-        chosen = part if uses_every_row else rows[part]
-        features = [feature.values(encoder.columns, chosen) for feature in encoder.features]
-        return np.array([*features, target[chosen]], float).T
+    def column(index: int, chosen: Rows) -> Array:
+        is_target = index == len(encoder.features)
+        return target[chosen] if is_target else encoder.features[index].values(encoder.columns, chosen)
 
-    return standardise(block, shape, row_weights)
+    def read(part: Rows, indices: Array) -> Array:
+        chosen = part if uses_every_row else rows[part]
+        columns = np.array([column(index, chosen) for index in indices.tolist()], float)
+        return np.moveaxis(columns.reshape(len(indices), *rows[part].shape), 0, -1)
+
+    return standardise(read, shape, row_weights)
 
 
 def _check_magnitudes(data: Dataset) -> None:
@@ -187,10 +192,7 @@ def _without_constants(data: Dataset) -> Dataset:
         raise InputError(
             f"No feature varies: {listing(constant)} {'is' if len(constant) == 1 else 'are'} constant."
         )
-    values = data.values
-    if len(kept) < data.n_features:
-        limits.check_memory(values.nbytes)
-        values = values.take([*kept, -1], axis=1)
+    values = data.values if len(kept) == data.n_features else take_columns(data.values, [*kept, -1])
     notices = data.notices
     if constant:
         notices += (

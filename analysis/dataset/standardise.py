@@ -1,12 +1,12 @@
 """Centre and scale columns, without losing digits to a large offset or an extreme unit."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from softmode.analysis import limits
 from softmode.analysis.arrays import EPS, Array, row_blocks
+from softmode.analysis.dataset.matrix import ComputedMatrix, Matrix, Reader, kept_if_small
 from softmode.analysis.work import parallel
 
 ROUNDING = 4 * EPS  # the relative spread that a few operations leave in one value, as in 0.1 + 0.2
@@ -15,7 +15,7 @@ LARGEST_EXPONENT = 1023  # of a power of two that is a float
 
 @dataclass(frozen=True)
 class Standardised:
-    values: Array  # each column has mean 0 and population SD 1; a constant one is all zeros
+    values: Matrix  # each column has mean 0 and population SD 1; a constant one is all zeros
     mean: Array
     scale: Array  # the SD; 0 for a constant column
 
@@ -26,42 +26,54 @@ def is_constant(low: Array | float, high: Array | float) -> Array:
     return ~(np.subtract(high, low) > ROUNDING * np.maximum(np.abs(low), np.abs(high)))
 
 
+class _Summary(NamedTuple):
+    """Of each column in a block of rows, measured from the origin."""
+
+    share: float  # of the total weight
+    mean: Array
+    sd: Array
+    peak: Array  # the largest size
+
+
 @np.errstate(over="ignore", invalid="ignore")
-def standardise(
-    block: Callable[[slice], Array], shape: tuple[int, int], weights: Array | None
-) -> Standardised:
-    """Standardise the matrix whose rows `block` gives. `weights` have mean 1.
+def standardise(read: Reader, shape: tuple[int, int], weights: Array | None) -> Standardised:
+    """Standardise the matrix that `read` gives. `weights` have mean 1.
 
     A column whose values lie further apart than the largest float gets a mean that is not finite.
     """
     n_rows, n_columns = shape
-    limits.check_memory(n_rows * n_columns * limits.BYTES_PER_NUMBER)
-    values = np.empty(shape)
-    blocks = row_blocks(n_rows, n_columns)
-    share = np.full(n_rows, 1 / n_rows) if weights is None else weights / n_rows
-    # Measuring from a value of the data is exact for the columns with a large offset.
-    origin = block(slice(0, 1))[0]
+    columns = np.arange(n_columns)
+    origin = read(slice(0, 1), columns)[0]
 
-    def fill(rows: slice) -> tuple[Array, Array]:
-        part = np.subtract(block(rows), origin, out=values[rows])
-        return share[rows] @ part, np.abs(part).max(axis=0)
+    def summarise(rows: slice) -> _Summary:
+        block = read(rows, columns)
+        block -= origin
+        own_weights = np.ones(len(block)) if weights is None else weights[rows]
+        return _summary(block, own_weights / n_rows)
 
-    sums, peaks = zip(*parallel(fill, blocks), strict=True)
-    shift = np.sum(sums, axis=0)
-    peak = np.max(peaks, axis=0)
-    constant = peak <= ROUNDING * np.abs(origin)
-    # Each column is brought near 1 by a power of two, which is exact, so that its squares cannot overflow.
+    shares, means, sds, peaks = map(np.array, zip(*parallel(summarise, row_blocks(*shape)), strict=True))
+    shift = shares @ means
+    peak = peaks.max(axis=0)
+    factor = _towards_one(peak)
+    variance = shares @ (np.square(sds * factor) + np.square((means - shift) * factor))
+    scale = np.where(peak <= ROUNDING * np.abs(origin), 0, np.sqrt(variance) / factor)
+    matrix = ComputedMatrix(read, n_rows, columns, origin, shift, np.where(scale > 0, scale, np.inf))
+    return Standardised(kept_if_small(matrix), origin + shift, scale)
+
+
+def _summary(block: Array, shares: Array) -> _Summary:
+    """This overwrites the block."""
+    peak = np.maximum(block.max(axis=0), -block.min(axis=0))
+    share = shares.sum()
+    mean = (shares / share) @ block
+    factor = _towards_one(peak)
+    block -= mean
+    block *= factor
+    variance = (shares / share) @ np.square(block, out=block)
+    return _Summary(share, mean, np.sqrt(variance) / factor, peak)
+
+
+def _towards_one(peak: Array) -> Array:
+    """The power of two that brings a column near 1. That is exact, and its squares then cannot overflow."""
     _, exponent = np.frexp(peak)
-    factor = np.where(constant, 0.0, np.ldexp(1.0, np.minimum(-exponent, LARGEST_EXPONENT)))
-
-    def centre(rows: slice) -> Array:
-        part = values[rows]
-        part -= shift
-        part *= factor
-        return share[rows] @ np.square(part)
-
-    variance = np.sum(list(parallel(centre, blocks)), axis=0)
-    spread = np.where(constant, 1.0, np.sqrt(variance))
-    values /= spread
-    scale = np.divide(spread, factor, out=np.zeros(n_columns), where=~constant)
-    return Standardised(values, origin + shift, scale)
+    return np.ldexp(1.0, np.minimum(-exponent, LARGEST_EXPONENT))

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from softmode.analysis.arrays import Array
+from softmode.analysis.dataset.matrix import Rows, take_cells, take_columns
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.dataset.standardise import standardise
 from softmode.analysis.fields import Changes
@@ -20,7 +21,11 @@ def take_rows(data: Dataset, rows: Array) -> Dataset:
     clusters = None
     if data.clusters is not None:
         _, clusters = np.unique(data.clusters[rows], return_inverse=True)
-    part = standardise(lambda block: data.values[rows[block]], (len(rows), data.n_features + 1), weights)
+
+    def read(block: Rows, columns: Array) -> Array:
+        return take_cells(data.values, rows[block], columns)
+
+    part = standardise(read, (len(rows), data.n_features + 1), weights)
     recipe = replace(data.recipe, mean=data.mean + part.mean * data.scale, scale=part.scale * data.scale)
     return replace(
         data, recipe=recipe, values=part.values, rows=data.rows[rows], row_weights=weights, clusters=clusters
@@ -34,7 +39,7 @@ def take_terms(data: Dataset, terms: Sequence[int]) -> Dataset:
     return replace(
         data,
         recipe=data.recipe.with_features(kept, features),
-        values=data.values.take([*features, -1], axis=1),
+        values=take_columns(data.values, [*features, -1]),
         true_weights=None,
     )
 

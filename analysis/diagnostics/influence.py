@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from softmode.analysis.arrays import EPS, Array
+from softmode.analysis.arrays import EPS, Array, row_blocks
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.diagnostics.row_labels import by_row
 from softmode.analysis.diagnostics.sample import sample_with_extremes
@@ -136,9 +136,10 @@ def _ridge_fit(data: Dataset, alpha: float) -> _Fit:
     modes = spectrum(data)
     roots = ols.root_weights(data)
     amplitudes = modes.amplitudes(alpha)
-    scores = data.values[:, :-1] @ modes.basis
-    residuals = data.values[:, -1] - scores @ amplitudes
-    leverage = roots**2 * (1 + np.square(scores) @ (1 / (modes.positive + alpha))) / data.n_rows
+    residuals = data.values[:, -1] - data.fitted(modes.basis @ amplitudes)
+    whitener = modes.basis / np.sqrt(modes.positive + alpha)
+    blocks = (data.values[rows, :-1] @ whitener for rows in row_blocks(*data.values.shape))
+    leverage = roots**2 * (1 + np.concatenate([ols.leverages_of(block) for block in blocks])) / data.n_rows
 
     spare_rows = data.n_rows - 1
     sum_of_squares = np.square(roots * residuals).sum() + data.n_rows * alpha * (amplitudes @ amplitudes)

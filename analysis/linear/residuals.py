@@ -22,7 +22,7 @@ def residuals(data: Dataset) -> Array:
     """Measured less fitted by OLS, (n_rows,), in SDs of the target."""
     modes = spectrum(data)
     weights = modes.basis @ modes.amplitudes(0.0)
-    return data.values @ np.append(-weights, 1)
+    return data.values[:, -1] - data.fitted(weights)
 
 
 def orthonormal_rows(data: Dataset, rows: Array | slice) -> Array:

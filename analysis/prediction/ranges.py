@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from softmode.analysis.arrays import Array
+from softmode.analysis.arrays import Array, row_blocks
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.prediction.tails import ROUNDING, beyond_the_largest, unit_maxima
 from softmode.analysis.resampling.plan import Plan
@@ -32,9 +32,8 @@ class Ranges:
 
 def find_ranges(data: Dataset, plan: Plan) -> Ranges:
     """An ordinary row sets a record in some feature quite often, so the limits leave a margin."""
-    values = data.values[:, :-1]
-    smallest = values.min(axis=0)
-    largest = values.max(axis=0)
+    values = data.values
+    smallest, largest = _extremes(data)
     low = np.full(data.n_features, -np.inf)
     high = np.full(data.n_features, np.inf)
     numeric = np.flatnonzero(data.is_numeric)
@@ -43,7 +42,7 @@ def find_ranges(data: Dataset, plan: Plan) -> Ranges:
     if 2 * len(numeric) <= RANGE_CHANCE * plan.n_units:  # records are rare enough as it is
         return Ranges(smallest, largest, low, high)
 
-    record_rows = np.append(values.argmin(axis=0)[numeric], values.argmax(axis=0)[numeric])
+    record_rows = np.array([find(values[:, j]) for find in (np.argmin, np.argmax) for j in numeric])
     chance = RANGE_CHANCE / _independent_limits(plan.unit[record_rows], plan.n_units)
     skewness = np.array([np.mean(values[:, j] ** 2 * values[:, j]) for j in numeric])
     # Few rows can hide a feature's long tail, but not that most features have one.
@@ -52,6 +51,12 @@ def find_ranges(data: Dataset, plan: Plan) -> Ranges:
         low[j] = -_upper_limit(-values[:, j], -min(own, usual), plan.unit, chance) - ROUNDING
         high[j] = _upper_limit(values[:, j], max(own, usual), plan.unit, chance) + ROUNDING
     return Ranges(smallest, largest, low, high)
+
+
+def _extremes(data: Dataset) -> tuple[Array, Array]:
+    blocks = (data.values[rows, :-1] for rows in row_blocks(*data.values.shape))
+    of_blocks = np.array([(block.min(axis=0), block.max(axis=0)) for block in blocks])
+    return of_blocks[:, 0].min(axis=0), of_blocks[:, 1].max(axis=0)
 
 
 def _upper_limit(column: Array, skewness: float, unit: Array, chance: float) -> float:

@@ -35,7 +35,7 @@ def from_frame(frame: pd.DataFrame, name: str = "table") -> Table:
             columns[column_name] = _text(series)
         if series.dtype.kind in "mM" or content in _TIMES:
             labels.append(column_name)
-    return Table(columns, name, labels=tuple(labels), from_file=False)
+    return Table(columns, name, labels=tuple(labels), from_file=False, frame=frame.copy(deep=False))
 
 
 def _numbers(series: pd.Series) -> Column:

@@ -45,6 +45,9 @@ class Table:
     lines: Lines | None = None  # what became of each line of its file
     descriptions: Mapping[str, str] = field(default_factory=dict)  # as SPSS, Stata and SAS keep them
     is_minor: bool = False  # it is small beside another table of its file, so is taken only when asked for
+    frame: pd.DataFrame | None = (
+        None  # whose numbers it shares; while it is held, pandas copies before an edit
+    )
     stack: str = ""  # the title under which it can be read together with the tables that have its columns
 
     @property

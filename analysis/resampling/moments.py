@@ -127,7 +127,7 @@ class Moments:
             lapack.load()
         self._table: Array | None = None
         if data.values.size <= _MOST_COPIED_CELLS:
-            self._table = self._convert(data.values)
+            self._table = self._convert(data.values[:])
 
     def _convert(self, values: Array) -> Array:
         """From rows of [X y] to rows of [Q 1]."""

@@ -20,8 +20,8 @@ class WideMoments:
     """As `Moments`, where a "Gram matrix" is (1, N + 1): each row's count, and last the total weight."""
 
     def __init__(self, data: Dataset) -> None:
-        self._values = data.values
-        self._squares = np.square(data.values)
+        self._values = data.values[:]
+        self._squares = np.square(self._values)
         self._row_weights = np.ones(data.n_rows) if data.row_weights is None else data.row_weights
         self._rank = spectrum(data).rank
         self.size = data.n_rows  # of a kernel
