@@ -45,8 +45,9 @@ def _axes(names: Names, label: str) -> tuple[Axis, Axis]:
     if names.are_numbers or is_grouped(names) or not is_crowded:
         return Axis(label, names=names), Axis(label, names=names)
     numbers = tuple(str(n) for n in range(1, len(labels) + 1))
-    numbered = tuple(f"{name} [{n}]" for name, n in zip(labels, numbers, strict=True))
-    return Axis("feature number", names=Names(numbers, are_numbers=True)), Axis(names=Names(numbered))
+    return Axis("feature number", names=Names(numbers, are_numbers=True)), Axis(
+        names=Names(labels, tags=numbers)
+    )
 
 
 def _lowest_colour(values: Array) -> float:

@@ -1,6 +1,7 @@
 """Where the shortlists lie, each feature's probability of acting, and what each band is worth."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -48,7 +49,17 @@ class _Style(NamedTuple):
     label: str
 
 
-_BY_SIGN = {1: _Style("red", "raises"), -1: _Style("blue", "lowers"), 0: _Style("purple", "acts, both ways")}
+class _Bar(NamedTuple):
+    label: str
+    shortlist: str  # its number
+    sign: int | None  # None if it is on no shortlist
+
+
+_BY_SIGN = {
+    1: _Style("red", "raises the target"),
+    -1: _Style("blue", "lowers the target"),
+    0: _Style("purple", "acts, both ways"),
+}
 
 
 def _feature_hit(found: Shortlists, feature: int) -> Hit:
@@ -158,33 +169,37 @@ def _by_feature(results: Results, view: View) -> Plot:
     """The members of each shortlist together, and then the likeliest of the rest."""
     found = results[steps.shortlists]
     data = found.data
-    bars: dict[int, tuple[str, int | None]] = {}  # by feature: its label, and its sign if it is on a list
+    bars: dict[int, _Bar] = {}  # by feature
     for place, shortlist in enumerate(found.sets, 1):
         sign_of = dict(zip(shortlist.features, shortlist.signs, strict=True))
         for term in (term for term in data.terms if term.name in shortlist.terms):
             name = data.features[term.features[0]] if len(term.features) == 1 else term.name
             sign = sign_of[name] if len(term.features) == 1 else 0
-            bars[term.features[0]] = (f"{data.label(name)}  ({place})", sign)
+            bars[term.features[0]] = _Bar(data.weight_label(name), str(place), sign)
     others = [term for term in data.terms if term.features[0] not in bars and term.name not in found.held]
     others.sort(key=lambda term: -found.inclusion[term.features[0]])
     for term in others[:_MOST_OTHERS]:
         if found.inclusion[term.features[0]] >= _WORTH_A_BAR or not found.sets:
-            bars[term.features[0]] = (term.label, None)
+            bars[term.features[0]] = _Bar(term.label, "", None)
 
     features = np.array(list(bars))
     marks: list[Mark] = []
     for drawn, style in (*_BY_SIGN.items(), (None, _Style("muted", "on no shortlist"))):
-        places = np.flatnonzero([own == drawn for _, own in bars.values()])
+        places = np.flatnonzero([bar.sign == drawn for bar in bars.values()])
         if len(places):
             label = "a category" if drawn == 0 else style.label
             heights = found.inclusion[features[places]]
             marks.append(Bars(places, heights, horizontal=True, colour=style.colour, label=label))
     keys = tuple(data.features[j] for j in features)
     terms = tuple(data.term_names[term] for term in data.term_of[features])
-    row = row_of(keys, terms, tuple(label for label, _ in bars.values()))
-    title = "Each feature (and its shortlist)" if found.sets else "No shortlist; the likeliest features"
+    row = row_of(keys, terms, tuple(bar.label for bar in bars.values()))
+    title = (
+        "Each feature, with its shortlist's number" if found.sets else "No shortlist; the likeliest features"
+    )
     x = Axis(PROBABILITY, limits=(0, 1))
-    return row.ranked_plot(title, x, marks, view, lambda i: _feature_hit(found, features[i]))
+    plot = row.ranked_plot(title, x, marks, view, lambda i: _feature_hit(found, features[i]))
+    tagged = Names(row.labels, tags=tuple(bar.shortlist for bar in bars.values()))
+    return replace(plot, y=replace(plot.y, names=tagged))
 
 
 def _errors(results: Results, view: View) -> Plot:

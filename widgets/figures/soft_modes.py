@@ -38,7 +38,7 @@ from softmode.widgets.plotting.spec import (
 
 REACH = 2.0  # the slide goes this many lengths of the weight vector each way
 _SLIDES = np.linspace(-REACH, REACH, 81)
-_N_SOFTEST = 8  # modes in the map of variance proportions
+_N_SOFTEST = 6  # modes in the map of variance proportions; more labels do not fit one column of a journal
 
 
 def softest_mode(results: Results) -> int:

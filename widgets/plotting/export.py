@@ -123,7 +123,7 @@ def _leading_part(plot: Plot) -> Plot:
 @lru_cache(maxsize=4)
 def _leading_axis(names: Names) -> Axis:
     """Cached, so that plots that shared their names still do."""
-    return Axis(names=Names(names.labels[:_N_LEADING]), only_legible=True)
+    return Axis(names=Names(names.labels[:_N_LEADING], tags=names.tags[:_N_LEADING]), only_legible=True)
 
 
 def _with_legends(plots: Sequence[Plot], *, wanted: bool) -> list[Plot]:

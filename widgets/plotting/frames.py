@@ -37,7 +37,6 @@ _DEEPEST_X_LABELS = 9
 _LEAST_TITLE_ROOM = 7  # along a y axis, so that a long word is not split
 _LEAST_NAMES_HEIGHT = 7  # of a data area on paper, however few its names
 _EASY_PITCH = 1.7  # from one name to the next on paper, where they are few
-_MOST_PITCH = 7  # the same on the screen, or a few bars would be slabs
 _EASY_SQUARE = 28  # about the most that one column of a journal holds
 _MOST_EASY_HEIGHT = 26  # beyond it, names stand as close as they can
 
@@ -274,11 +273,9 @@ class _Grid:
         left = frame.cell.left() + left_margin
         top = frame.cell.top() + top_margin
         if not frame.plot.square:
-            if frame.plot.y.names and not self._theme.on_paper:
-                height = min(height, _MOST_PITCH * self._theme.text_size * len(frame.plot.y.names.labels))
             return QRectF(left, top, width, height)
         side = min(width, height)
-        needed = self._height_for_names(frame) if self._theme.on_paper else 0.0  # which matter more
+        needed = self._height_for_names(frame)  # which matter more than its being square
         return QRectF(left + (width - side) / 2, top, side, min(height, max(side, needed)))
 
     def _fit_y_ticks(self, frame: Frame, height: float) -> float:
@@ -290,11 +287,13 @@ class _Grid:
             n_legible = min(len(axis.names.labels), int(height / theme.line_pitch))
             frame.y = (-0.5, max(1, n_legible) - 0.5)
         frame.y_ticks = find_ticks(axis, frame.y, height, frame.name_width, theme, vertical=True)
-        frame.y_title = theme.fitted(axis.label, max(round(height), _LEAST_TITLE_ROOM * theme.text_size))
+        frame.y_title = theme.fitted(
+            axis.label or frame.y_ticks.remark, max(round(height), _LEAST_TITLE_ROOM * theme.text_size)
+        )
         margin = PAD + TICK
         if frame.y_labelled and not frame.plot.note:
             margin += Y_LABEL_GAP + frame.y_ticks.depth
-            if axis.label:
+            if frame.y_title:
                 margin += Y_TITLE_GAP + theme.block_height(frame.y_title)
         return margin
 
@@ -306,7 +305,7 @@ class _Grid:
         if theme.on_paper:
             depth = math.inf
         frame.x_ticks = find_ticks(axis, frame.x, frame.area.width(), depth, theme, vertical=False)
-        frame.x_title = theme.fitted(axis.label, round(frame.cell.width() - 2 * PAD))
+        frame.x_title = theme.fitted(axis.label or frame.x_ticks.remark, round(frame.cell.width() - 2 * PAD))
         is_matrix = axis.names is not None and axis.names is frame.plot.y.names
         is_small = self._even_height < _SMALL_MATRIX and not theme.on_paper
         if is_matrix and frame.x_ticks.are_slanted and is_small:
@@ -314,6 +313,6 @@ class _Grid:
         margin = TICK + X_LABEL_GAP
         if frame.x_labelled and not frame.plot.note:
             margin += PAD + frame.x_ticks.depth
-            if axis.label:
+            if frame.x_title:
                 margin += theme.block_height(frame.x_title)
         return margin

@@ -1,5 +1,6 @@
 """Which plots share a row, which are turned so that their names run down the side, and how tall they must be."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -7,7 +8,7 @@ from itertools import groupby
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from softmode.widgets.plotting.name_ticks import has_groups, level_ticks
+from softmode.widgets.plotting.name_ticks import LEAST_TEXT_SIZE, has_groups, level_ticks, lines_between
 from softmode.widgets.plotting.spec import (
     Axis,
     Bars,
@@ -24,10 +25,13 @@ from softmode.widgets.plotting.spec import (
     Whiskers,
 )
 from softmode.widgets.plotting.theme import Theme, count_lines
-from softmode.widgets.plotting.tick_room import Room
+from softmode.widgets.plotting.tick_room import GAP, Room
 
 MOST_NAMES = 64  # down the side of a plot; more would not fit a page
-_NAMES_SHARE = 0.47  # the most of a plot's width that the names down its side may take
+# The most of a row's width that the names down its side may take.
+_LONE_NAMES_SHARE = 0.55
+_NAMES_SHARE = 0.47  # beside a heat map, or where several plots share them
+_LEAST_NAMES_SHARE = 0.3  # where that lets one more plot share them
 _LONGEST_IN_TURNED = 12  # characters of a point's name; longer ones find no room, and go into the legend
 _LEAST_PITCH = 1.06  # lines from one name to the next, so that rounding never costs a name its room
 
@@ -36,7 +40,8 @@ _SIDE_MARGINS = 6.5  # of a plot with numbers on its y axis
 _BESIDE_NAMES = 1.5  # the margin and the ticks
 _LEAST_TURNED_WIDTH = 7.5  # of a plot beside others with the same names
 _LEAST_KEYED_WIDTH = 20  # of one whose legend lists long names
-_GROUP_HEIGHT = 4.0  # room for a family's curve and three of its numbers
+_GROUP_HEIGHT = 4.0  # room for a group's markers
+_FAMILY_HEIGHT = 5.8  # room for five of its numbers
 _BETWEEN_BLOCKS = 0.4  # more space between names of several lines
 
 
@@ -72,16 +77,27 @@ def _in_columns(plots: Sequence[Plot], columns: Sequence[float], width: float) -
         row = plots[start : start + len(columns)]
         shares = columns[: len(row)]
         widths = [width * share / sum(shares) for share in shares]
-        rows.append(GridRow(row, widths, [_NAMES_SHARE * each for each in widths]))
+        name_widths = [_names_share(plot) * each for plot, each in zip(row, widths, strict=True)]
+        rows.append(GridRow(row, widths, name_widths))
     return rows
 
 
+def _names_share(plot: Plot) -> float:
+    return _NAMES_SHARE if any(isinstance(mark, Heat) for mark in plot.marks) else _LONE_NAMES_SHARE
+
+
 def _side_by_side(plots: Sequence[Plot], names: Names, width: float, theme: Theme) -> list[GridRow]:
-    name_width = _NAMES_SHARE * width
-    margin = min(name_width, _widest_label(names, theme)) + _BESIDE_NAMES * theme.text_size
     has_key = any(isinstance(mark, PointLabels) and mark.label for plot in plots for mark in plot.marks)
-    least_width = _LEAST_KEYED_WIDTH if has_key and theme.on_paper else _LEAST_TURNED_WIDTH
-    per_row = max(1, int((width - margin) / (least_width * theme.text_size)))
+    least_width = theme.text_size * (
+        _LEAST_KEYED_WIDTH if has_key and theme.on_paper else _LEAST_TURNED_WIDTH
+    )
+    beside_names = _BESIDE_NAMES * theme.text_size
+    name_width = _NAMES_SHARE * width
+    left_by_all = math.floor(width - beside_names - len(plots) * least_width)
+    if theme.on_paper and left_by_all >= _LEAST_NAMES_SHARE * width:  # more lines, but the names stand once
+        name_width = min(name_width, left_by_all)
+    margin = min(name_width, _widest_label(names, theme)) + beside_names
+    per_row = max(1, int((width - margin) / least_width))
     rows = []
     for start in range(0, len(plots), per_row):
         row = plots[start : start + per_row]
@@ -98,7 +114,11 @@ def is_grouped(names: Names) -> bool:
 
 def _widest_label(names: Names, theme: Theme) -> float:
     texts = [run[0] for run in names.runs] if is_grouped(names) else names.labels[:MOST_NAMES]
-    return max(map(theme.width_of, texts))
+    return max(map(theme.width_of, texts)) + _tags_width(names, theme)
+
+
+def _tags_width(names: Names, theme: Theme) -> float:
+    return max(map(theme.width_of, names.tags)) + GAP if names.tags else 0.0
 
 
 def height_for(names: Names, width: float, theme: Theme) -> float | None:
@@ -106,10 +126,11 @@ def height_for(names: Names, width: float, theme: Theme) -> float | None:
     if names.are_numbers:
         return None
     if is_grouped(names):
-        return _GROUP_HEIGHT * theme.text_size * min(len(names.runs), MOST_NAMES / 4)
+        each = _FAMILY_HEIGHT if names.families else _GROUP_HEIGHT
+        return min(each * len(names.runs), MOST_NAMES) * theme.text_size
     if len(names.labels) > MOST_NAMES:
         return None
-    n_lines = max(count_lines(theme.wrap(label, width)) for label in names.labels)
+    n_lines = lines_between([theme.wrap(label, width - _tags_width(names, theme)) for label in names.labels])
     pitch = _LEAST_PITCH * n_lines * theme.line_pitch
     if n_lines > 1:
         pitch += _BETWEEN_BLOCKS * theme.text_size
@@ -155,13 +176,16 @@ def _should_turn(plot: Plot, width: float, most_height: float, theme: Theme, *, 
     if theme.on_paper and is_shared and not names.go_by_group:  # side by side, they take far less of the page
         return True
     length = max(1.0, width - _SIDE_MARGINS * theme.text_size)
-    if level_ticks(names, Room((-0.5, len(names.labels) - 0.5), length, 0, theme, vertical=False)):
+    level = level_ticks(names, Room((-0.5, len(names.labels) - 0.5), length, 0, theme, vertical=False))
+    if theme.on_paper and level and not names.go_by_group:  # or "blood_pressure" would be broken in two
+        return any(count_lines(tick.text) > 1 for tick in level.labels)
+    if level:
         return False
     if theme.on_paper:
         return True
     if is_grouped(names):
         return len(names.runs) * _GROUP_HEIGHT * theme.text_size <= most_height
-    return len(names.labels) * theme.line_pitch <= most_height
+    return len(names.labels) * replace(theme, text_size=LEAST_TEXT_SIZE).line_pitch <= most_height
 
 
 def _turned(plot: Plot) -> Plot:

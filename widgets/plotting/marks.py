@@ -28,6 +28,7 @@ from softmode.widgets.plotting.theme import Theme
 
 _ALPHA_RULE_WIDTH = 1.5  # pixels: heavier than other rules, since it can be dragged
 _BACKDROP_REACH = (0.04, 0.92)  # shares of the plot's height
+_MOST_BAR_PITCH = 4  # text sizes; bars that stand further apart grow no thicker, or a few would be slabs
 _LEAST_SPAN = 3  # pixels, so that one feature among thousands can still be seen
 
 
@@ -44,7 +45,7 @@ def paint_mark(painter: QPainter, mark: Mark, frame: Frame, theme: Theme) -> Non
         case Whiskers():
             _whiskers(painter, mark, frame, colour, theme)
         case Bars():
-            _bars(painter, mark, frame, colour)
+            _bars(painter, mark, frame, colour, theme)
         case Band():
             _band(painter, mark, frame, colour)
         case Backdrop():
@@ -89,11 +90,17 @@ def _whiskers(painter: QPainter, mark: Whiskers, frame: Frame, colour: QColor, t
         draw_segments(painter, x, frame.y_pixels(mark.low), x, frame.y_pixels(mark.high))
 
 
-def _bars(painter: QPainter, mark: Bars, frame: Frame, colour: QColor) -> None:
+def _bars(painter: QPainter, mark: Bars, frame: Frame, colour: QColor, theme: Theme) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour)
     start = mark.at - mark.width / 2
     end = mark.at + mark.width / 2
+    if mark.horizontal and frame.plot.y.names:
+        pitch = abs(float(frame.down(1.0) - frame.down(0.0)))
+        thinning = min(1.0, _MOST_BAR_PITCH * theme.text_size / max(pitch, 1.0))
+        middle = np.round(mark.at)
+        start = middle + thinning * (start - middle)
+        end = middle + thinning * (end - middle)
     x = frame.x_pixels
     y = frame.y_pixels
     if mark.horizontal:

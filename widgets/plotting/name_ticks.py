@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
-from os.path import commonprefix
 
+from softmode.widgets.plotting.abbreviations import abbreviated
 from softmode.widgets.plotting.number_ticks import Tick
 from softmode.widgets.plotting.spec import Names
-from softmode.widgets.plotting.theme import count_lines
+from softmode.widgets.plotting.theme import Theme, count_lines, printable
 from softmode.widgets.plotting.tick_room import GAP, Room, Ticks
 
 _SLANT_INSET = 6  # pixels of the depth that a slanted label loses to the height of its letters
@@ -17,9 +17,10 @@ _SLANT_OVERHANG = 0.6  # line heights that its lower corner adds to the depth
 _END_OVERHANG = 9  # pixels by which a level label may pass the end of its axis
 _ROUNDING = 1e-6  # pixels
 _MOST_LEVEL_LINES = 2
-_LEAST_CUT_WIDTH = 3.5  # text sizes; less leaves nothing of a word
+_LEAST_CUT_WIDTH = 4.5  # text sizes; less leaves too little of a word
+LEAST_TEXT_SIZE = 9  # pixels, that can be read on a screen
+_LEAST_NUMBERS = 3  # along a family; fewer read as a part of its name
 
-_LEAST_DROPPED = 4  # characters; "…" in place of fewer saves nothing
 # Groups take the place of names if they cover most of the axis, and are more than pairs on average.
 _LEAST_GROUPED_SHARE = 0.6
 _LEAST_GROUP_SIZE = 2.5
@@ -27,13 +28,9 @@ _LEAST_GROUP_SIZE = 2.5
 
 @lru_cache(maxsize=64)  # the same axes are laid out for each move of a slider
 def name_ticks(names: Names, room: Room) -> Ticks:
-    if not room.vertical:
-        return level_ticks(names, room) or _cut_groups(names, room) or _slanted(_chosen(names, room), room)
-    found = _chosen(names, room)
-    numbers = _member_numbers(names, room) if found.edges else ()
-    inner_depth = room.widest(numbers) + GAP if numbers else 0.0
-    labels = _down_the_side(found.labels, room.depth - inner_depth, room)
-    return Ticks(labels, found.edges, inner_depth + room.widest(labels), numbers, inner_depth)
+    if room.vertical:
+        return _down_the_side(names, room)
+    return level_ticks(names, room) or _cut_groups(names, room) or _slanted(_chosen(names, room), room)
 
 
 @lru_cache(maxsize=64)
@@ -55,7 +52,7 @@ def _cut_groups(names: Names, room: Room) -> Ticks | None:
     slot = _least_distance(found.labels, room) - GAP
     if slot < _LEAST_CUT_WIDTH * room.theme.text_size:
         return None
-    labels = tuple(Tick(place, room.theme.wrap(text, slot, 1)) for place, text in found.labels)
+    labels = _on_one_line(found.labels, slot, room.theme)
     return _under_numbers(replace(found, labels=labels), names, room)
 
 
@@ -86,10 +83,17 @@ def _every(step: int, names: Names, room: Room) -> tuple[Tick, ...]:
     return tuple(Tick(float(i), names.labels[i]) for i in range(start, visible.stop, step))
 
 
+def _step(room: Room) -> int:
+    """From one name that has room to the next."""
+    return max(1, math.ceil(room.name_pitch / room.pixels(1) - _ROUNDING))
+
+
 def _chosen(names: Names, room: Room) -> Ticks:
-    step = math.ceil(room.name_pitch / room.pixels(1) - _ROUNDING)
-    groups = _group_labels(names, room) if step > 1 else None
-    return groups or Ticks(_every(max(step, 1), names, room))
+    step = _step(room)
+    if step == 1:
+        return Ticks(_every(1, names, room))
+    remark = "" if names.are_numbers else f"1 in {step} named; zoom for all"
+    return _group_labels(names, room) or Ticks(_every(step, names, room), remark=remark)
 
 
 def _group_labels(names: Names, room: Room) -> Ticks | None:
@@ -122,11 +126,9 @@ def _member_numbers(names: Names, room: Room) -> tuple[Tick, ...]:
         extent = room.theme.line_pitch if room.vertical else room.widest(members[first::stride]) + GAP
         step = stride * math.ceil(extent / room.pixels(stride))
         next_first = family.start + len(members) + first
-        ticks += [
-            tick
-            for tick in members[first::step]
-            if int(tick.place) in visible and room.pixels(next_first - tick.place) >= extent
-        ]
+        with_room = [tick for tick in members[first::step] if room.pixels(next_first - tick.place) >= extent]
+        if len(with_room) >= _LEAST_NUMBERS:
+            ticks += [tick for tick in with_room if int(tick.place) in visible]
     return tuple(ticks)
 
 
@@ -150,28 +152,71 @@ def _is_within_ends(tick: Tick, room: Room) -> bool:
     return room.theme.block_width(tick.text) / 2 <= to_end + _END_OVERHANG
 
 
-def _down_the_side(ticks: Sequence[Tick], width: float, room: Room) -> tuple[Tick, ...]:
-    """Each on as many lines as there is room for."""
-    kept = _thinned(ticks, room)
-    most_lines = max(1, int(_least_distance(kept, room) / room.name_pitch + _ROUNDING))
-    theme = room.theme
-    texts = tuple(tick.text for tick in kept)
-    if any(count_lines(theme.wrap(text, width)) > most_lines for text in texts):
-        texts = _distinct_parts(texts)
-    return tuple(
-        Tick(tick.place, theme.wrap(text, width, most_lines)) for tick, text in zip(kept, texts, strict=True)
+def _down_the_side(names: Names, room: Room) -> Ticks:
+    room = _with_room_for_each(names, room)
+    found = _chosen(names, room)
+    kept = _thinned(found.labels, room)
+    inner = _member_numbers(names, room) if found.edges else _tags(names, kept)
+    inner_depth = room.widest(inner) + GAP if inner else 0.0
+    labels = _fitted(kept, room.depth - inner_depth, room)
+    return replace(
+        found,
+        labels=labels,
+        depth=inner_depth + room.widest(labels),
+        numbers=inner,
+        numbers_depth=inner_depth,
+        text_size=room.theme.text_size,
     )
+
+
+def _with_room_for_each(names: Names, room: Room) -> Room:
+    """On the screen, smaller text is better than names left out."""
+    if room.theme.on_paper or names.are_numbers or names.go_by_group:
+        return room
+    for text_size in range(room.theme.text_size, LEAST_TEXT_SIZE - 1, -1):
+        smaller = replace(room, theme=replace(room.theme, text_size=text_size))
+        if _step(smaller) == 1:
+            return smaller
+    return room
+
+
+def _tags(names: Names, ticks: Sequence[Tick]) -> tuple[Tick, ...]:
+    return tuple(Tick(place, names.tags[round(place)]) for place, _ in ticks) if names.tags else ()
+
+
+def _fitted(ticks: Sequence[Tick], width: float, room: Room) -> tuple[Tick, ...]:
+    """Whole if that leaves each clear of its neighbours, and else each on as many lines as there is room for."""
+    texts = [room.theme.wrap(tick.text, width) for tick in ticks]
+    lines_apart = _least_distance(ticks, room) / room.name_pitch + _ROUNDING
+    if lines_between(texts) > lines_apart:
+        texts = _cut_to_fit(tuple(tick.text for tick in ticks), width, max(1, int(lines_apart)), room.theme)
+    return tuple(Tick(tick.place, text) for tick, text in zip(ticks, texts, strict=True))
+
+
+def lines_between(blocks: Sequence[str]) -> float:
+    """The least even distance, in lines, from the middle of each of these texts to that of the next."""
+    n_lines = list(map(count_lines, blocks))
+    at_the_ends = [*n_lines[:1], *n_lines[-1:]]  # where half of a text must fit before the axis ends
+    return max([*at_the_ends, *((above + below) / 2 for above, below in pairwise(n_lines))], default=1)
+
+
+@lru_cache(maxsize=64)
+def _cut_to_fit(names: tuple[str, ...], width: float, most_lines: int, theme: Theme) -> list[str]:
+    def fits(text: str) -> bool:
+        block = theme.broken_at_words(text, width) if most_lines > 1 else text
+        return count_lines(block) <= most_lines and theme.block_width(block) <= width
+
+    return [theme.wrap(text, width) for text in abbreviated(list(map(printable, names)), fits)]
+
+
+def _on_one_line(ticks: Sequence[Tick], width: float, theme: Theme) -> tuple[Tick, ...]:
+    texts = _cut_to_fit(tuple(tick.text for tick in ticks), width, 1, theme)
+    return tuple(Tick(tick.place, text) for tick, text in zip(ticks, texts, strict=True))
 
 
 def _slanted(found: Ticks, room: Room) -> Ticks:
-    kept = _thinned(found.labels, room)
     width = (room.depth - _SLANT_INSET) * math.sqrt(2)
-    texts = tuple(tick.text for tick in kept)
-    if room.widest(kept) > width:
-        texts = _distinct_parts(texts)
-    labels = tuple(
-        Tick(tick.place, room.theme.wrap(text, width, 1)) for tick, text in zip(kept, texts, strict=True)
-    )
+    labels = _on_one_line(_thinned(found.labels, room), width, room.theme)
     depth = room.widest(labels) / math.sqrt(2) + _SLANT_OVERHANG * room.theme.line_height
     return replace(found, labels=labels, depth=depth, are_slanted=True)
 
@@ -182,22 +227,3 @@ def _thinned(ticks: Sequence[Tick], room: Room) -> list[Tick]:
         if not kept or room.pixels(tick.place - kept[-1].place) >= room.name_pitch * (1 - _ROUNDING):
             kept.append(tick)
     return kept
-
-
-@lru_cache(maxsize=16)
-def _distinct_parts(labels: tuple[str, ...]) -> tuple[str, ...]:
-    """Names that must be cut lose the words that they all start or end with, and keep what tells them apart."""
-    if len(labels) < 2:
-        return labels
-    n_leading = _shared_words(labels)
-    n_trailing = _shared_words([label[::-1] for label in labels])
-    before = "…" if n_leading else ""
-    after = "…" if n_trailing else ""
-    return tuple(before + label[n_leading : len(label) - n_trailing] + after for label in labels)
-
-
-def _shared_words(labels: Sequence[str]) -> int:
-    """The length of the whole words that they all start with, or 0 if that is too little to drop."""
-    shared = commonprefix(list(labels))  # noqa: RUF071  (these are names, not paths)
-    length = max(shared.rfind(" "), shared.rfind("_")) + 1
-    return length if length >= _LEAST_DROPPED else 0

@@ -1,6 +1,7 @@
 """Paint laid-out plots. The screen, the files and the report all come through here; any thread may."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -32,7 +33,7 @@ _SWATCH_LINE_WIDTH = 1.3
 _SWATCH_GAP = 4
 _SWATCH_SQUARE = 8
 _SLANT_OFFSET = QPointF(1, 3)  # so that a slanted label's last letter points at its tick
-_CELL_MARGIN = 1  # that a label of the x axis keeps from the plot beside it
+_CELL_MARGIN = 3  # that a label of the x axis keeps from the plot beside it
 _BAR_LABEL_GAP = 3
 
 # In text sizes.
@@ -171,10 +172,13 @@ def _y_labels(painter: QPainter, frame: Frame, ys: Array, theme: Theme) -> None:
     area = frame.area
     right = area.left() - TICK - Y_LABEL_GAP
     ticks = frame.y_ticks
+    of_labels = replace(theme, text_size=ticks.text_size or theme.text_size)
+    painter.setFont(of_labels.font())
     for tick in ticks.numbers:
-        _text(painter, right, float(frame.down(tick.place)), tick.text, theme, _RIGHT_ALIGNED)
+        _text(painter, right, float(frame.down(tick.place)), tick.text, of_labels, _RIGHT_ALIGNED)
     for y, tick in zip(ys, ticks.labels, strict=True):
-        _block(painter, right - ticks.numbers_depth, y, tick.text, theme, _RIGHT_ALIGNED)
+        _block(painter, right - ticks.numbers_depth, y, tick.text, of_labels, _RIGHT_ALIGNED)
+    painter.setFont(theme.font())
 
     half_title = theme.block_height(frame.y_title) / 2
     if frame.plot.square:  # it may stand far from the edge of its cell

@@ -41,6 +41,7 @@ class Names:
     are_numbers: bool = False  # so leaving some out loses nothing
     go_by_group: bool = False  # they are too many to be wanted one by one, or are families
     families: tuple[Family, ...] = ()
+    tags: tuple[str, ...] = ()  # down the side, a short text between each name and the axis
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,9 +18,11 @@ class Ticks:
     labels: tuple[Tick, ...] = ()  # a text may have several lines
     edges: tuple[float, ...] = ()  # between groups
     depth: float = 0.0  # the room that all the labels take, across the axis
-    numbers: tuple[Tick, ...] = ()  # within families; they stand between the axis and the families' labels
+    numbers: tuple[Tick, ...] = ()  # within families, or tags; they stand between the axis and the labels
     numbers_depth: float = 0.0
     are_slanted: bool = False  # at 45°
+    text_size: int | None = None  # by default the theme's
+    remark: str = ""  # says that names are left out, in place of the axis's label
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,95 @@
+"""Shorten names that have no room, so that they can still be told apart.
+
+"Temperature at the soil surface" beside "Temperature at the canopy top" becomes "…soil surface".
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from os.path import commonprefix
+
+Fits = Callable[[str], bool]
+Words = tuple[str, ...]  # each with the space or the underscore that follows it
+
+_BETWEEN_WORDS = re.compile(r"(?<=[ _])(?![ _])|(?<=[a-z])(?=[A-Z][a-z]|\d)")
+_LEAST_LETTERS = 4  # of a word that is cut
+_FILLER = re.compile(r"[a-z]{1,3} ")  # such as "of" and "the", which say nothing before a gap
+
+
+def abbreviated(names: Sequence[str], fits: Fits) -> list[str]:
+    """Each name whole if it fits, and else the words in which it parts from the others, with as many more as fit."""
+    short = _each_shortened(names, fits)
+    for text, n_alike in Counter(short).items():
+        if n_alike == 1:
+            continue
+        # Each now goes on from where they part, after the initials of what they share.
+        places = [i for i, other in enumerate(short) if other == text]
+        shared = commonprefix([names[i] for i in places])  # noqa: RUF071  (these are names, not paths)
+        initials = "".join(word[0] + "…" for word in _BETWEEN_WORDS.split(shared) if word)
+        ends = [initials + names[i].removeprefix(shared) for i in places]
+        if len(set(ends)) > 1:
+            for i, end in zip(places, _each_shortened(ends, fits), strict=True):
+                short[i] = end
+    return short
+
+
+def _each_shortened(names: Sequence[str], fits: Fits) -> list[str]:
+    all_words = [tuple(_BETWEEN_WORDS.split(name)) for name in names]
+    n_starting_with = Counter(words[:n] for words in all_words for n in range(len(words) + 1))
+    short = []
+    for name, words in zip(names, all_words, strict=True):
+        if fits(name):
+            short.append(name)
+        else:
+            short.append(_shortened(words, _telling_words(words, n_starting_with), fits))
+    return short
+
+
+def _telling_words(words: Words, n_starting_with: Counter[Words]) -> list[int]:
+    """Those at which it parts from another name, and a category's level, which follows a colon."""
+    telling = []
+    for i in range(len(words)):
+        parts_here = n_starting_with[words[: i + 1]] < n_starting_with[words[:i]]
+        if parts_here or (i > 0 and words[i - 1].endswith(": ")):
+            telling.append(i)
+    return telling or [0]
+
+
+def _shortened(words: Words, telling: list[int], fits: Fits) -> str:
+    kept = {i: words[i] for i in telling}
+    if not fits(_joined(words, kept)):
+        return next(filter(fits, _ever_shorter(words, telling)), "")
+    following = range(telling[-1] + 1, len(words))
+    for others in (following, range(telling[-1])):
+        for i in others:
+            if not fits(_joined(words, kept | {i: words[i]})):
+                break
+            kept[i] = words[i]
+    for i in sorted(kept, reverse=True):
+        if i not in telling and i + 1 not in kept and _FILLER.fullmatch(words[i]):
+            del kept[i]
+    return _joined(words, kept)
+
+
+def _ever_shorter(words: Words, telling: list[int]) -> Iterator[str]:
+    """The last word tells most. Those before it lose letters, and then go, one by one; only then is it cut."""
+    *earlier, last = telling
+    for start in range(len(earlier)):
+        left = earlier[start:]
+        for n_letters in range(max(len(words[i]) for i in left), _LEAST_LETTERS - 1, -1):
+            yield _joined(words, {i: words[i][:n_letters] for i in left} | {last: words[last]})
+        yield _joined(words, {i: words[i][:_LEAST_LETTERS] for i in [*left, last]})
+    for n_letters in range(len(words[last]), 0, -1):
+        yield _joined(words, {last: words[last][:n_letters]})
+
+
+def _joined(words: Words, kept: dict[int, str]) -> str:
+    """With "…" wherever something is left out."""
+    text = ""
+    for i, word in enumerate(words):
+        part = kept.get(i, "")
+        if part.rstrip(" _") == word.rstrip(" _") and i in kept:
+            text += word
+        elif part or not text.endswith("…"):
+            text = (text + part).rstrip(" _") + "…"
+    return text
