@@ -59,7 +59,13 @@ def profile(context: Context, feature: int, shapes: Array, edges: Array) -> Prof
     column = context.columns[feature]
     effect, errors = context.fit_instead(feature, np.column_stack([column, shapes]), context.columns[-1])
     target = (effect - effect.mean() + errors) * data.scale[-1] + data.mean[-1]
-    _, bins, sizes = np.unique(np.searchsorted(edges, column), return_inverse=True, return_counts=True)
-    places = np.bincount(bins, column) / sizes * data.scale[feature] + data.mean[feature]
+    bins = np.searchsorted(edges, column)
+    sizes = np.bincount(bins)
+    filled = np.flatnonzero(sizes)
+
+    def bin_means(values: Array) -> Array:
+        return np.bincount(bins, values)[filled] / sizes[filled]
+
+    places = bin_means(column) * data.scale[feature] + data.mean[feature]
     noise = errors.std() * data.scale[-1]
-    return Profile(data, feature, target, places, np.bincount(bins, target) / sizes, noise / np.sqrt(sizes))
+    return Profile(data, feature, target, places, bin_means(target), noise / np.sqrt(sizes[filled]))

@@ -62,6 +62,7 @@ class _ExtendedFit:
         roots = root_weights(data)
         self.refit = refit
         self.modes = spectrum(data)
+        self.whitener = np.pad(self.modes.whitener, ((0, 0), (0, 1)))  # no claim is about the intercept
         self.basis = orthonormal_rows(data, slice(None))
         self.leverages = leverages_of(self.basis)
         self.target = data.values[:, -1] * roots
@@ -93,7 +94,8 @@ class _ExtendedFit:
         solutions = [self._solve(claim) for claim in claims]
         coefficients = np.vstack([solution.coefficients for solution in solutions])
         # The last row of each solution has no l, so it gives the extra columns' fit with a minus sign.
-        loadings = np.vstack([np.pad(solution.loadings, ((0, 1), (0, 0))) for solution in solutions])
+        no_loadings = np.zeros(self.basis.shape[1])
+        loadings = np.vstack([rows for solution in solutions for rows in (solution.loadings, no_loadings)])
         vectors = (loadings + coefficients @ self.overlap) @ self.basis.T - coefficients @ self.extra
         ends = np.cumsum([len(solution.coefficients) for solution in solutions])
         return [
@@ -110,7 +112,7 @@ class _ExtendedFit:
         checkpoint()
         is_foreign = [set(claim.features).isdisjoint(addition.owners) for addition in self.refit.additions]
         used = np.flatnonzero(np.array(is_foreign, bool)[self.addition_of])
-        loadings = np.pad(claim.contrasts.T @ self.modes.whitener, ((0, 0), (0, 1)))
+        loadings = claim.contrasts.T @ self.whitener
         right = np.column_stack([self.overlap @ loadings.T, self.pulls])
         coefficients = np.zeros_like(right)
         coefficients[used] = np.linalg.solve(self.gram[np.ix_(used, used)], right[used])
@@ -138,9 +140,12 @@ class _ExtendedFit:
             pulls = influence * errors
             leverages = np.maximum(self.leverages, np.square(influence))
         else:
-            from scipy.sparse import csr_array
+            from scipy.sparse import csc_array
 
-            by_unit = csr_array((influence, (plan.unit, np.arange(len(errors)))))
+            # (n_units, n_rows). Each column has one entry, so nothing need be sorted.
+            by_unit = csc_array(
+                (influence, plan.unit, np.arange(len(errors) + 1)), (plan.n_units, len(errors))
+            )
             pulls = np.asarray(by_unit @ errors)
             shares = np.asarray(by_unit @ influence)
             leverages = np.square(np.asarray(by_unit @ self.basis)).sum(axis=1) / np.maximum(shares, EPS)
