@@ -23,23 +23,25 @@ def imbalance(problem: Problem) -> Iterator[Subset]:
     n_anchors = min(n_rows, max(_MIN_ANCHORS, n_rows // _ROWS_PER_ANCHOR))
     anchors = np.arange(n_anchors)
 
-    def distances(columns: list[int]) -> Array:
-        """Squared, from each anchor to each row."""
-        total = np.zeros((n_anchors, n_rows), np.float32)
-        total[anchors, anchors] = np.inf  # a row is not its own neighbour
-        for j in columns:
-            total += np.square(values[j, anchors, None] - values[j])
-        return total
+    none_yet = np.zeros((n_anchors, n_rows), np.float32)
+    none_yet[anchors, anchors] = np.inf  # a row is not its own neighbour
 
-    target_ranks = rankdata(distances([-1]), axis=1)
+    def distances(so_far: Array, columns: list[int]) -> Array:
+        """Squared, from each anchor to each row, with these columns added."""
+        for j in columns:
+            squares = values[j, anchors, None] - values[j]
+            squares *= squares
+            squares += so_far
+            so_far = squares
+        return so_far
+
+    target_ranks = rankdata(distances(none_yet, [-1]), axis=1)
 
     def score(subset: Subset, candidates: list[int]) -> Array:
-        so_far = distances(problem.columns(subset))
+        so_far = distances(none_yet, problem.columns(subset))
 
         def mean_rank(term: int) -> float:
-            total = distances(problem.columns([term]))
-            total += so_far
-            nearest = total.argmin(axis=1)
+            nearest = distances(so_far, problem.columns([term])).argmin(axis=1)
             return float(target_ranks[anchors, nearest].mean())
 
         return -np.array(list(parallel(mean_rank, candidates)))
