@@ -1,5 +1,7 @@
 """The entry point. It imports nothing heavy before it knows what is asked."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -12,8 +14,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
     words = list(sys.argv[1:] if argv is None else argv)
     if words and words[0] in list(Command):
+        # The libraries' objects are never garbage. Searching them, as they load and at the exit, takes
+        # a fifth of a small table's time.
+        gc.disable()
         from softmode.app.cli.run import run
 
+        if argv is None:  # the process is Softmode's own
+            gc.freeze()
+            atexit.register(gc.freeze)
+        gc.enable()
         return run(Command(words[0]), words[1:])
     arguments = window_parser().parse_args(words)
     from softmode.app.window.launch import launch
