@@ -99,6 +99,8 @@ class Panel(QDockWidget):
         self.picked_row.edited.connect(self.edited)
         self.canvas.pages_changed.connect(self._on_pages)
         self.canvas.double_clicked.connect(partial(self.request, Command.MAXIMISE))
+        body.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)  # for its tables
+        body.customContextMenuRequested.connect(self._on_body_menu)
         self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.canvas.customContextMenuRequested.connect(self._on_context_menu)
         self.build()
@@ -195,13 +197,13 @@ class Panel(QDockWidget):
     def _title_bar(self) -> None:
         bar = on_ground(_TitleBar())
         bar.double_clicked.connect(partial(self.request, Command.MAXIMISE))
-        title = Line(self.entry.title)
-        title.setFont(text_font(TITLE_PIXELS, bold=True))
+        self.title = Line(self.entry.title)
+        self.title.setFont(text_font(TITLE_PIXELS, bold=True))
         self._page = configured(QLabel(), foregroundRole=QPalette.ColorRole.PlaceholderText)
         self.bar = QHBoxLayout(bar)
         self.bar.setContentsMargins(6, 2, 2, 0)
         self.bar.setSpacing(0)
-        self.bar.addWidget(title, 1)
+        self.bar.addWidget(self.title, 1)
         self.bar.addWidget(self.picked_row, 1)
         self.previous = self._bar_button(Icon.PREVIOUS, "Previous plots")
         self.bar.addWidget(self._page)
@@ -256,3 +258,6 @@ class Panel(QDockWidget):
     def _on_context_menu(self, point: QPoint) -> None:
         self.picked_row.pick_at(QPointF(point))
         self.menu.popup(self.canvas.mapToGlobal(point))
+
+    def _on_body_menu(self, point: QPoint) -> None:
+        self.menu.popup(self.widget().mapToGlobal(point))
