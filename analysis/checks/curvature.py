@@ -57,8 +57,7 @@ def check(context: Context) -> Outcome | None:
 
 def _candidates(context: Context) -> list[int]:
     data = context.data
-    modes = spectrum(data)
-    sizes = np.abs(modes.basis @ modes.amplitudes(0.0))
+    sizes = np.abs(spectrum(data).weights())
     can_curve = data.is_numeric & (context.n_distinct[:-1] > 2)
     on_map = [name for name in coordinates(data) or () if len(name) > 1]  # left to the check of space
     can_curve &= ~np.isin(data.features, on_map)

@@ -201,7 +201,7 @@ def _effects(context: Context, fit: _Fit) -> list[str]:
 
     effects = []
     if moved[feature] > MATERIAL_SHIFT:
-        before = modes.basis[feature] @ modes.amplitudes(0.0)
+        before = modes.weights()[feature]
         change = f"from {number(before, 2)} to {number(before + shifts[feature], 2)}"
         effects.append(f"the weight of {data.label(data.features[feature])} goes {change}")
     if fit.noise < MATERIAL_NOISE * _noise(context):

@@ -61,7 +61,7 @@ def _formula(context: Context) -> list[Finding]:
     modes = spectrum(data)
     if modes.needs_ridge or modes.residual > FORMULA_RESIDUAL:
         return []
-    weights = modes.basis @ modes.amplitudes(0.0)
+    weights = modes.weights()
     parts = np.unique(data.term_of[np.abs(weights) > IN_FORMULA])
     names = tuple(data.term_names[t] for t in parts)
     text = (

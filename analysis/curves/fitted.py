@@ -67,7 +67,7 @@ def _term_curves(data: Dataset, plan: Plan, term: Term, ridge_alpha: float) -> T
     modes = spectrum(data)
     has_ols = not modes.needs_ridge and bool(modes.identified[involved].all())
     alpha = 0.0 if has_ols else ridge_alpha
-    weights = modes.basis @ modes.amplitudes(alpha)
+    weights = modes.weights(alpha)
 
     x = parent_values(data, along)
     slices = [Slice("", 0.0, np.arange(data.n_rows))] if term.is_square else slices_of(data, across)

@@ -42,5 +42,5 @@ def _farthest(values: Array) -> Array:
 def sample_for_predictions(data: Dataset, alpha: float) -> Array:
     """With the rows whose prediction, or whose error, is far out at this alpha."""
     modes = spectrum(data)
-    predicted = data.fitted(modes.basis @ modes.amplitudes(alpha))
+    predicted = data.fitted(modes.weights(alpha))
     return sample_with_extremes(predicted, data.values[:, -1] - predicted)

@@ -20,8 +20,7 @@ def root_weights(data: Dataset) -> Array:
 @serial_blas()
 def residuals(data: Dataset) -> Array:
     """Measured less fitted by OLS, (n_rows,), in SDs of the target."""
-    modes = spectrum(data)
-    weights = modes.basis @ modes.amplitudes(0.0)
+    weights = spectrum(data).weights()
     return data.values[:, -1] - data.fitted(weights)
 
 

@@ -97,6 +97,10 @@ class Spectrum:
         projections = np.sqrt(self.positive) * self.target_parts
         return projections / (self.positive + np.asarray(alphas)[..., None])
 
+    def weights(self, alpha: float = 0.0) -> Array:
+        """Standardised, (d,). At α = 0 with an exact dependency, they are those of least norm."""
+        return self.basis @ self.amplitudes(alpha)
+
     def to_frame(self) -> pd.DataFrame:
         n_modes = self.modes.shape[1]
         frame = pd.DataFrame(self.modes.T, pd.RangeIndex(1, n_modes + 1, name="mode"), list(self.features))

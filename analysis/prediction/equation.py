@@ -41,8 +41,7 @@ class Equation:
 
     @cached_property
     def standardised_weights(self) -> Array:
-        modes = spectrum(self.data)
-        return modes.basis @ modes.amplitudes(self.alpha)
+        return spectrum(self.data).weights(self.alpha)
 
     @cached_property
     def weights(self) -> Array:

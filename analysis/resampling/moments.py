@@ -236,7 +236,7 @@ def _whitening(modes: Spectrum) -> Whitening | None:
     to_modes = np.pad(modes.whitener, ((0, 1), (0, 0)))  # the target has no part in them
     if modes.is_perfect_fit:
         return Whitening(to_modes, modes.factor[:-1])
-    ols_weights = modes.basis @ modes.amplitudes(0.0)
+    ols_weights = modes.weights()
     to_residual = np.append(-ols_weights, 1) / modes.residual
     return Whitening(np.column_stack([to_modes, to_residual]), modes.factor)
 

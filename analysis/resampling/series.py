@@ -46,7 +46,7 @@ def is_series(data: Dataset) -> bool:
 def _own_lag_correlations(data: Dataset, order: Array) -> Array:
     """The lag-1 correlation of what is left of each feature, given the others and the target."""
     modes = spectrum(data)
-    weights = modes.basis @ modes.amplitudes(0.0)
+    weights = modes.weights()
     # With Z = [X y], those parts are the columns of Z(ZᵀZ)⁻¹.
     inverse = np.pad(modes.whitener @ modes.whitener.T, ((0, 1), (0, 0)))
     inverse += np.outer(np.append(weights, -1), weights) / modes.residual**2

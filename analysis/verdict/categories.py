@@ -51,8 +51,7 @@ def judge_category(
     if lone.any() and (plan.kind != PlanKind.ROWS or len(lone) == 1):
         reason = f"A level rests on one {plan.kind.singular} alone, so its error cannot be measured."
         return TermVerdict(term.name, Status.UNIDENTIFIED, np.nan, reason)
-    modes = spectrum(data)
-    effects = contrasts.T @ (modes.basis @ modes.amplitudes(0.0))
+    effects = contrasts.T @ spectrum(data).weights()
     statistic = np.square(effects).mean() / errors.mean_variance(place)
     p_value = float(fdtrc(len(effects), errors.freedom, statistic))
     if p_value < CATEGORY_LEVEL:
