@@ -15,10 +15,10 @@ def find_name(wanted: str, names: Collection[str]) -> str | None:
     return alike[0] if len(alike) == 1 else None
 
 
-def exact_name(wanted: str, names: Collection[str], noun: str = "column") -> str:
+def exact_name(wanted: str, names: Collection[str]) -> str:
     name = find_name(wanted, names)
     if name is None:
-        raise unknown(wanted, list(names), noun)
+        raise unknown(wanted, list(names))
     return name
 
 

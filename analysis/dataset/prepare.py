@@ -27,8 +27,6 @@ from softmode.analysis.settings import Preparation
 from softmode.analysis.settings.preparation import product_name
 from softmode.analysis.work import parallel, serial_blas
 
-__all__ = ["as_table", "fit_recipe", "prepare", "prepare_with", "same_features"]
-
 
 def prepare(table: Table | pd.DataFrame, target: str | None = None, **choices: Any) -> Dataset:
     """Choose the target and the features, drop incomplete rows, and standardise.
@@ -36,11 +34,6 @@ def prepare(table: Table | pd.DataFrame, target: str | None = None, **choices: A
     The keywords are the fields of `Preparation`. All that is left out or guessed is in `.notices`.
     """
     return prepare_with(as_table(table), Preparation().changed(target=target, **choices))
-
-
-def fit_recipe(table: Table | pd.DataFrame, choices: Preparation) -> Recipe:
-    """Learn all that preparation takes from the data. `prepare` does so too, and keeps it as `.recipe`."""
-    return prepare_with(as_table(table), choices).recipe
 
 
 @serial_blas()

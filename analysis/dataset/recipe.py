@@ -17,7 +17,7 @@ from softmode.analysis.reading.table import Table
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
-    """From a table's columns to the standardised features. `fit_recipe` makes one."""
+    """From a table's columns to the standardised features. `prepare` makes one."""
 
     terms: tuple[Term, ...]
     features: tuple[Feature, ...]

@@ -67,13 +67,13 @@ class Game:
         """A value for each feature of the data set, summed over each player's own."""
         return np.add.reduceat(of_features[self.columns], self.starts)
 
-    def regroup(self, teams: Sequence[Sequence[int]], names: Sequence[str] = ()) -> Self:
+    def regroup(self, teams: Sequence[Sequence[int]]) -> Self:
         """The game in which each team of players moves as one. Every player must be in one team."""
         columns_of = runs(self.widths)
         order = np.concatenate([columns_of[player] for team in teams for player in team])
         return replace(
             self,
-            names=tuple(names),
+            names=(),
             widths=np.array([self.widths[list(team)].sum() for team in teams]),
             columns=self.columns[order],
         )

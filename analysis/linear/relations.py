@@ -77,7 +77,7 @@ def near_relation(modes: Spectrum, k: int, most: int = 4) -> str:
     return f"{text} has SD {number(np.sqrt(eigenvalue), 2)}"
 
 
-def exact_relations(data: Dataset, most: int = _MOST_RELATIONS) -> list[str]:
+def exact_relations(data: Dataset) -> list[str]:
     """The exact dependencies in the data's own units, such as "c = a + b"."""
     modes = spectrum(data)
     members = np.flatnonzero(~modes.identified)
@@ -87,7 +87,7 @@ def exact_relations(data: Dataset, most: int = _MOST_RELATIONS) -> list[str]:
         is_other = np.abs(relations[i]) > _ZERO_COEFFICIENT
         is_other[solved_for[i]] = False
         texts.append(_equation(data, members[solved_for[i]], members[is_other], -relations[i, is_other]))
-        if len(texts) == most:
+        if len(texts) == _MOST_RELATIONS:
             break
     return texts
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from softmode.analysis.dataset.prepare import as_table
+from softmode.analysis.dataset.tables import as_table
 from softmode.analysis.messages import InputError, Unavailable
 from softmode.analysis.pipeline.analyses import ANALYSES
 from softmode.analysis.pipeline.declaration import Block, Blocks, Numbers, Part
@@ -85,10 +85,6 @@ def methods_by_part(results: Results) -> dict[Part, str]:
         if sentences := _texts(results, writers):
             paragraphs[part] = " ".join(sentences)
     return paragraphs
-
-
-def methods_paragraph(results: Results) -> str:
-    return " ".join(methods_by_part(results).values())
 
 
 def terminal_text(results: Results) -> str:

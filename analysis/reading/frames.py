@@ -12,10 +12,8 @@ _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
 _TIMES = ("date", "datetime", "time", "period")
 
 
-def from_frame(frame: pd.DataFrame, name: str = "table") -> Table:
+def from_frame(frame: pd.DataFrame) -> Table:
     """Its numbers are shared, not copied. Dates and durations become labels."""
-    if not isinstance(frame, pd.DataFrame):
-        raise InputError(f"Expected a table or a pandas DataFrame, not {type(frame).__name__}.")
     if frame.empty:
         raise InputError(f"The table is empty: it has no {'rows' if len(frame.columns) else 'columns'}.")
     names = [str(label) for label in frame.columns]
@@ -35,7 +33,7 @@ def from_frame(frame: pd.DataFrame, name: str = "table") -> Table:
             columns[column_name] = _text(series)
         if series.dtype.kind in "mM" or content in _TIMES:
             labels.append(column_name)
-    return Table(columns, name, labels=tuple(labels), from_file=False, frame=frame.copy(deep=False))
+    return Table(columns, labels=tuple(labels), from_file=False, frame=frame.copy(deep=False))
 
 
 def _numbers(series: pd.Series) -> Column:

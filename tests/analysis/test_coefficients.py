@@ -11,7 +11,7 @@ from samples import DATA, correlated, from_r
 from scipy import stats
 
 from softmode.analysis import Unavailable, analyze, coefficients, prepare, to_json
-from softmode.analysis.dataset.prepare import as_table
+from softmode.analysis.dataset.tables import as_table
 from softmode.analysis.pipeline.analyses.coefficients import coefficients_table, printed, shown_equation
 from softmode.analysis.pipeline.analyses.new_rows import predicting_equation
 from softmode.analysis.pipeline.analyses.selection import applying_selection

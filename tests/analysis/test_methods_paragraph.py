@@ -5,7 +5,11 @@ from samples import correlated
 
 from softmode.analysis import analyze, read_example
 from softmode.analysis.pipeline.analyses.selection import applying_selection
-from softmode.analysis.pipeline.outputs import methods_paragraph
+from softmode.analysis.pipeline.outputs import methods_by_part
+
+
+def methods_paragraph(results):
+    return " ".join(methods_by_part(results).values())
 
 
 def methods(table, **settings):

@@ -25,7 +25,7 @@ from softmode.analysis import (
     to_json,
     verdict,
 )
-from softmode.analysis.dataset.prepare import as_table
+from softmode.analysis.dataset.tables import as_table
 from softmode.analysis.messages import number
 from softmode.analysis.pipeline import steps
 from softmode.analysis.pipeline.analyses.selection import applying_selection, comparison, selection, stability

@@ -8,7 +8,7 @@ from samples import correlated, ridge
 from scipy import stats
 
 from softmode.analysis import InputError, Unavailable, prepare, to_json
-from softmode.analysis.dataset.prepare import as_table
+from softmode.analysis.dataset.tables import as_table
 from softmode.analysis.pipeline import steps
 from softmode.analysis.pipeline.analyses.coefficients import printed
 from softmode.analysis.pipeline.analyses.new_rows import (

@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from softmode.analysis import InputError, Settings, prepare, read_pasted
-from softmode.analysis.dataset.prepare import fit_recipe
+from softmode.analysis import InputError, prepare, read_pasted
 from softmode.analysis.dataset.subsets import take_rows, take_terms
 
 
@@ -43,7 +42,6 @@ def test_the_fitted_rows_get_the_same_values_in_any_order_of_columns_and_rows():
     assert_allclose(new.values(), data.values[[7, 3], :-1], atol=1e-12)
     assert_allclose(new.measured, frame.y[[7, 3]])
     assert_allclose(data.recipe.target_in_own_units(data.values[:, -1]), frame.y)
-    assert fit_recipe(frame, Settings(target="y", **CHOICES)).features == data.recipe.features
 
 
 def test_a_row_that_cannot_be_computed_keeps_its_place_and_says_why():

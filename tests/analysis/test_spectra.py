@@ -16,8 +16,9 @@ from softmode.analysis import (
     save_project,
     spectrum,
 )
-from softmode.analysis.dataset.prepare import as_table, prepare_with
+from softmode.analysis.dataset.prepare import prepare_with
 from softmode.analysis.dataset.subsets import keeping_terms
+from softmode.analysis.dataset.tables import as_table
 
 TREATMENTS = [{"snv": True}, {"derivative": 1}, {"derivative": 2}, {"snv": True, "derivative": 1}]
 NUMBERED = [f"{400 + 10 * j} nm" for j in range(12)]

@@ -8,7 +8,7 @@ from samples import correlated
 
 from softmode.analysis import Settings, prepare, spectrum, verdict
 from softmode.analysis.arrays import identity, inverse_of_upper
-from softmode.analysis.dataset.prepare import as_table
+from softmode.analysis.dataset.tables import as_table
 from softmode.analysis.pipeline.analyses import modes
 from softmode.analysis.pipeline.csv_text import to_text
 from softmode.analysis.pipeline.engine import Engine

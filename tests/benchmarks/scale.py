@@ -26,7 +26,7 @@ from softmode.analysis import (
     share_intervals,
     to_json,
 )
-from softmode.analysis.dataset.prepare import as_table
+from softmode.analysis.dataset.tables import as_table
 from softmode.analysis.pipeline.analyses import importance
 from softmode.analysis.pipeline.engine import Engine
 from softmode.analysis.work import watched

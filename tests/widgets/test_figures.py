@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 from samples import correlated, public
 
 from softmode.analysis import Settings, Toy, read_example, read_table
-from softmode.analysis.dataset.prepare import as_table
+from softmode.analysis.dataset.tables import as_table
 from softmode.analysis.pipeline import steps
 from softmode.analysis.pipeline.engine import Engine
 from softmode.analysis.pipeline.pinning import pin

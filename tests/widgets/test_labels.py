@@ -9,7 +9,7 @@ from samples import correlated
 from softmode.analysis import Settings, to_json
 from softmode.analysis.dataset.tables import as_table
 from softmode.analysis.pipeline.engine import Engine
-from softmode.analysis.pipeline.outputs import available_tables, methods_paragraph, terminal_text
+from softmode.analysis.pipeline.outputs import available_tables, methods_by_part, terminal_text
 from softmode.widgets.catalogue import FIGURES
 from softmode.widgets.figures.view import View
 
@@ -52,7 +52,7 @@ def test_the_terminal_the_methods_and_the_main_tables(results):
     main = [
         tables[name].to_csv() for name in ("coefficients", "weights", "verdict", "importance", "correlation")
     ]
-    for text in (terminal_text(results), methods_paragraph(results), *main):
+    for text in (terminal_text(results), *methods_by_part(results).values(), *main):
         assert "Heat" in text
         assert_no_name_in(text)
 
