@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TypeVar
 
 import pandas as pd
-from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
@@ -21,6 +20,7 @@ from softmode.app.document.document import Document
 from softmode.app.document.tasks import Lane, Tasks
 from softmode.app.publish.destination import Occupied, check_folder, write_confirmed, write_folder
 from softmode.app.publish.rendering import analysis_files, figure_notes, report_file
+from softmode.app.window.job import DocumentJob
 from softmode.app.window.places import ask_path, safe_stem
 from softmode.app.window.questions import ask
 from softmode.app.window.recent import recent_folder
@@ -42,15 +42,9 @@ class _Drawn:
     notes: dict[str, str]  # for its file
 
 
-class Exporting(QObject):
-    failed = Signal(object)
-    done = Signal(str)
-
+class Exporting(DocumentJob):
     def __init__(self, window: QWidget, document: Document, tasks: Tasks) -> None:
-        super().__init__(window)
-        self._window = window
-        self._document = document
-        self._tasks = tasks
+        super().__init__(window, document, tasks)
         self._folder: Path | None = None  # of the last export
 
     def copy_figure(self, name: str) -> None:

@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog
 
 from softmode.analysis.messages import InputError
 from softmode.analysis.pipeline.engine import Engine
@@ -14,22 +13,13 @@ from softmode.analysis.pipeline.pinning import pin
 from softmode.analysis.pipeline.pins import Pin, renamed, with_pins
 from softmode.analysis.pipeline.project import Project, is_project_name
 from softmode.analysis.pipeline.sources import open_example, open_file
-from softmode.app.document.document import Document
-from softmode.app.document.tasks import Lane, Tasks
+from softmode.app.document.tasks import Lane
+from softmode.app.window.job import DocumentJob
 from softmode.app.window.recent import recent_folder
 
 
-class Pinning(QObject):
+class Pinning(DocumentJob):
     """The project is not closed while a pin is on its way, so each lands where it was made."""
-
-    failed = Signal(object)
-    done = Signal(str)
-
-    def __init__(self, window: QWidget, document: Document, tasks: Tasks) -> None:
-        super().__init__(window)
-        self._window = window
-        self._document = document
-        self._tasks = tasks
 
     def pin_present(self) -> None:
         self._start(partial(pin, self._document.snapshot()))

@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from softmode.analysis import files
 from softmode.analysis.pipeline.project import SUFFIX, ChangedElsewhere, Project, save_project
 from softmode.app.document.document import Document
 from softmode.app.document.tasks import Lane, Tasks
+from softmode.app.window.job import DocumentJob
 from softmode.app.window.places import ask_path, safe_stem
 from softmode.app.window.questions import ask
 from softmode.app.window.recent import recent_folder, remember
@@ -21,15 +22,9 @@ Sequel = Callable[[], object]  # what the user was about to do
 _Button = QMessageBox.StandardButton
 
 
-class Saving(QObject):
-    failed = Signal(object)
-    done = Signal(str)
-
+class Saving(DocumentJob):
     def __init__(self, window: QWidget, document: Document, tasks: Tasks) -> None:
-        super().__init__(window)
-        self._window = window
-        self._document = document
-        self._tasks = tasks
+        super().__init__(window, document, tasks)
         self._sequel: Sequel | None = None  # it waits until the project has settled
         self._released: Project | None = None
         self._save_again = False
