@@ -1,11 +1,12 @@
 """The array type, and the few array operations that several analyses share."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+Item = TypeVar("Item")
 
 EPS = float(np.finfo(float).eps)
 
@@ -62,6 +63,10 @@ def row_blocks(n_rows: int, n_columns: int, least_rows: int = 1) -> list[slice]:
 def batches(n_items: int, size: int) -> list[range]:
     """0 … n_items − 1, cut into ranges of this size. The last may be shorter."""
     return [range(start, min(start + size, n_items)) for start in range(0, n_items, size)]
+
+
+def in_batches(items: list[Item], size: int) -> list[list[Item]]:
+    return [items[batch.start : batch.stop] for batch in batches(len(items), size)]
 
 
 def runs(sizes: Array | list[int]) -> list[Array]:

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from softmode.analysis.arrays import EPS, Array
+from softmode.analysis.arrays import EPS, Array, in_batches
 from softmode.analysis.checks import remedies
 from softmode.analysis.checks.codes import is_code
 from softmode.analysis.checks.context import MATERIAL_GAIN, Context
@@ -88,8 +88,7 @@ def _suspects(context: Context, features: list[int]) -> dict[int, float]:
     def test(batch: list[int]) -> tuple[Array, Array]:
         return context.plain_tests(np.array([_hinges(context, j).T for j in batch]))
 
-    batches = [features[start : start + BATCH] for start in range(0, len(features), BATCH)]
-    gains, p_values = np.hstack(list(parallel(test, batches)))
+    gains, p_values = np.hstack(list(parallel(test, in_batches(features, BATCH))))
     ranked = np.argsort(-gains, kind="stable")
     suspects = {features[i]: float(gains[i]) for i in ranked if p_values[i] < REFIT_LEVEL}
     if context.plan.kind == PlanKind.CLUSTERS:  # there the plain test always fires

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from softmode.analysis.arrays import EPS, Array, row_blocks
+from softmode.analysis.arrays import EPS, Array, in_batches, row_blocks
 from softmode.analysis.checks.findings import Refit
 from softmode.analysis.linear.residuals import leverages_of, orthonormal_rows, residuals, root_weights
 from softmode.analysis.linear.spectrum import spectrum
@@ -35,7 +35,7 @@ def survives(refit: Refit, claims: Sequence[Claim]) -> list[bool]:
     holds: dict[Claim, bool] = {}
     if tested:
         fit = _ExtendedFit(refit)
-        batches = [tested[start : start + BATCH] for start in range(0, len(tested), BATCH)]
+        batches = in_batches(tested, BATCH)
         for batch, answers in zip(batches, parallel(fit.holds, batches), strict=True):
             holds.update(zip(batch, answers, strict=True))
     return [holds.get(claim, True) for claim in claims]

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain
 
 from softmode.analysis import limits
+from softmode.analysis.arrays import in_batches
 from softmode.analysis.messages import InputError
 from softmode.analysis.reading import aligned, decoding
 from softmode.analysis.reading.body import to_table
@@ -119,8 +120,7 @@ def _read_lines(lines: list[str], offset: int, reading: Reading, separator: str 
 
 def _read_plain(lines: list[str], separator: str, reading: Reading) -> Table:
     grid, layout = _head_and_layout(lines, separator, reading)
-    starts = range(layout.start, len(lines), _LINES_PER_PIECE)
-    pieces = ["\n".join(lines[start : start + _LINES_PER_PIECE]) + "\n" for start in starts]
+    pieces = ["\n".join(batch) + "\n" for batch in in_batches(lines[layout.start :], _LINES_PER_PIECE)]
     return _read_body(pieces, grid, layout, separator, reading)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from softmode.analysis.arrays import Array
+from softmode.analysis.arrays import Array, in_batches
 from softmode.analysis.selection.problem import DEPENDENT, Problem, Subset
 from softmode.analysis.work import checkpoint
 
@@ -87,10 +87,8 @@ def _additions(problem: Problem, subsets: list[Subset], most: int) -> Iterator[S
 def _stacks(problem: Problem, subsets: list[Subset]) -> Iterator[list[Subset]]:
     """Runs of subsets with equally many features. One by one they are slow, and starve the window of the GIL."""
     for width, run in groupby(subsets, lambda subset: len(problem.columns(subset))):
-        alike = list(run)
         step = 1 + _STACK_CELLS // ((width + 1) * len(problem.joint))
-        for start in range(0, len(alike), step):
-            yield alike[start : start + step]
+        yield from in_batches(list(run), step)
 
 
 def grown_r2(problem: Problem, stack: list[Subset]) -> Array:

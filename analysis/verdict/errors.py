@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from softmode.analysis.arrays import Array, row_blocks
+from softmode.analysis.arrays import Array, in_batches, row_blocks
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.linear.residuals import (
     FULL_LEVERAGE,
@@ -119,5 +119,5 @@ def _stacks(plan: Plan, n_columns: int) -> list[Array]:
     stacks = []
     for size, units in by_size.items():
         step = max(1, STACK_CELLS // (size * n_columns))
-        stacks += [np.array(units[start : start + step]) for start in range(0, len(units), step)]
+        stacks += [np.array(batch) for batch in in_batches(units, step)]
     return stacks

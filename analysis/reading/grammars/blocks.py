@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from softmode.analysis import limits
+from softmode.analysis.arrays import in_batches
 from softmode.analysis.messages import InputError
 from softmode.analysis.reading.body import joined, named_columns
 from softmode.analysis.reading.cells import is_word
@@ -141,11 +142,11 @@ def _table(block: Block, account: Lines, reading: Reading) -> Table:
     numeric = block.numeric or [not is_word(cell) for cell in block.rows[0].split()]
     step = max(1, _CELLS_PER_PART // width)
 
-    def parse(start: int) -> Part:
-        frame = read_frame("\n".join(block.rows[start : start + step]) + "\n", numeric, block.separator, ".")
+    def parse(rows: list[str]) -> Part:
+        frame = read_frame("\n".join(rows) + "\n", numeric, block.separator, ".")
         return to_part(frame.iloc[:, :-1], numeric, ["."] * width)
 
-    body = joined(parallel(parse, range(0, len(block.rows), step)), width)
+    body = joined(parallel(parse, in_batches(block.rows, step)), width)
     has_names = any(block.names)
     table = named_columns(body, Layout(0, None, block.names, fitted(block.units, width), numeric))
     uses = {Use.NAMES: block.header_lines, Use.DATA: block.lines, Use.CUT_SHORT: block.short_lines}
