@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from softmode.analysis.arrays import Array
-from softmode.analysis.curves.slices import Slice, along_and_across, parent_values, points_along, slices_of
+from softmode.analysis.curves.slices import Slice, along_and_across, points_along, slices_of
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.dataset.terms import Term
+from softmode.analysis.diagnostics.patterns import term_values
 from softmode.analysis.diagnostics.sample import sample_with_extremes
 from softmode.analysis.linear.spectrum import spectrum
 from softmode.analysis.resampling.plan import Plan
@@ -69,7 +70,7 @@ def _term_curves(data: Dataset, plan: Plan, term: Term, ridge_alpha: float) -> T
     alpha = 0.0 if has_ols else ridge_alpha
     weights = modes.weights(alpha)
 
-    x = parent_values(data, along)
+    x = term_values(data, along)
     slices = [Slice("", 0.0, np.arange(data.n_rows))] if term.is_square else slices_of(data, across)
     grids = [points_along(along, x[each.rows]) for each in slices]
     designs = [

@@ -7,6 +7,7 @@ import numpy as np
 from softmode.analysis.arrays import Array
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.dataset.terms import Term
+from softmode.analysis.diagnostics.patterns import term_values
 from softmode.analysis.messages import number
 
 N_POINTS = 31  # along a curve; a parabola then looks smooth
@@ -21,16 +22,6 @@ class Slice:
     rows: Array  # the rows that lie nearest to it
 
 
-def parent_values(data: Dataset, term: Term) -> Array:
-    """Each row's value as a recipe's features read it: the number, or the index of the level."""
-    if not term.is_category:
-        return data.raw(term.features[0])
-    levels = np.zeros(data.n_rows)
-    for index, feature in enumerate(term.features, 1):
-        levels[data.raw(feature) > 0.5] = index
-    return levels
-
-
 def along_and_across(data: Dataset, product: Term) -> tuple[Term, Term]:
     """The parent for the x axis, then the other. A number makes a better axis than levels or a yes or no."""
     first, second = (data.terms[data.term_names.index(name)] for name in product.parents)
@@ -43,7 +34,7 @@ def along_and_across(data: Dataset, product: Term) -> tuple[Term, Term]:
 
 def slices_of(data: Dataset, term: Term) -> list[Slice]:
     """One for each level, of many the commonest; or for each of a few values; or for each third of the rows."""
-    values = parent_values(data, term)
+    values = term_values(data, term)
     if term.is_category:
         commonest = np.argsort(-np.bincount(values.astype(int)), kind="stable")[:MOST_SLICES]
         levels = data.recipe.levels[term.name]

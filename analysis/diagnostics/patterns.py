@@ -45,7 +45,7 @@ class Patterns:
     is_dated: bool  # the times are years, such as 2021.5
 
 
-def term_values(data: Dataset, term: Term, rows: Array) -> Array:
+def term_values(data: Dataset, term: Term, rows: Array | slice = slice(None)) -> Array:
     """A numeric term in its units. Of a category, the index of each row's level, where the reference is 0."""
     if not term.is_category:
         return data.raw(term.features[0], rows)
