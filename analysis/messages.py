@@ -45,7 +45,7 @@ class Notices:
     notices: Sequence[Notice] = ()
 
 
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # Outside these sizes a number has too many zeros to be read at a glance, and gets a power of ten.
 _SMALLEST_PLAIN = 1e-3
 _LARGEST_PLAIN = 1e5
@@ -53,7 +53,7 @@ _MOST_NAMES_OFFERED = 8  # so that an error stays one line
 
 
 def power_of_ten(exponent: int) -> str:
-    return "10" + str(exponent).translate(_SUPERSCRIPTS)
+    return "10" + str(exponent).translate(SUPERSCRIPTS)
 
 
 def needs_power(value: float) -> bool:
@@ -83,17 +83,17 @@ def number(value: float, digits: int = 3, *, powers: bool | None = None) -> str:
 def _without_power(size: float, digits: int) -> str:
     whole_digits = math.floor(math.log10(size)) + 1
     decimals = max(0, digits - whole_digits)
-    return _without_trailing_zeros(f"{size:,.{decimals}f}")
+    return without_trailing_zeros(f"{size:,.{decimals}f}")
 
 
 def _with_power(size: float, digits: int) -> str:
     mantissa, exponent = f"{size:.{digits - 1}e}".split("e")
-    mantissa = _without_trailing_zeros(mantissa)
+    mantissa = without_trailing_zeros(mantissa)
     power = power_of_ten(int(exponent))
     return power if mantissa == "1" else f"{mantissa}×{power}"
 
 
-def _without_trailing_zeros(text: str) -> str:
+def without_trailing_zeros(text: str) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 

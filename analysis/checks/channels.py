@@ -16,7 +16,7 @@ from softmode.analysis.dataset.naming import LONG_SERIES, number_in
 from softmode.analysis.dataset.subsets import keeping_terms
 from softmode.analysis.diagnostics import channels as faults
 from softmode.analysis.diagnostics.distances import spectra_in
-from softmode.analysis.messages import count, listing, number
+from softmode.analysis.messages import count, listing, number, sentence_case
 from softmode.analysis.settings import Settings
 
 MIN_ROWS = 15  # with fewer, a correlation or a channel's usual scatter means little
@@ -95,7 +95,7 @@ def _dead_finding(spectra: _Spectra, dead: Array) -> Finding:
         fault = "looks dead: it does not follow its neighbours"
     else:
         fault = "look dead: they do not follow their neighbours"
-    text = f"{_capitalised(spectra.named(channels))} {fault}, as the other channels do."
+    text = f"{sentence_case(spectra.named(channels))} {fault}, as the other channels do."
     first = channels[0]
     living = np.setdiff1d(np.arange(len(spectra.names)), dead)
     neighbour = int(living[np.abs(living - first).argmin()])
@@ -129,7 +129,7 @@ def _hot_channels_finding(spectra: _Spectra, spikes: faults.Spikes) -> Finding:
     verb = "spikes" if len(channels) == 1 else "spike"
     n_rows = count(len(np.unique(spikes.rows)), "row")
     text = (
-        f"{_capitalised(spectra.named(channels))} {verb} in {n_rows}, far from the channels on either side."
+        f"{sentence_case(spectra.named(channels))} {verb} in {n_rows}, far from the channels on either side."
     )
     worst = int(np.bincount(spikes.channels).argmax())
     evidence = scatter(
@@ -173,8 +173,3 @@ def _leave_out_channels(spectra: _Spectra, channels: Sequence[int]) -> Remedy:
         changes[Settings.channels] = tuple(name for name in treated if name not in faulty)
     label = "Leave out the channel" if len(channels) == 1 else "Leave out the channels"
     return Remedy(label, changes, f"leave out {spectra.named(channels)}.")
-
-
-def _capitalised(text: str) -> str:
-    """`str.capitalize` would lower the case of a name."""
-    return text[0].upper() + text[1:]

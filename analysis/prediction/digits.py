@@ -2,7 +2,7 @@
 
 import math
 
-from softmode.analysis.messages import number, power_of_ten
+from softmode.analysis.messages import number, power_of_ten, without_trailing_zeros
 
 ERROR_DIGITS = 2  # of a standard error; its estimate ends at the same place
 PLAIN_DIGITS = 4  # of an estimate that has no error
@@ -53,9 +53,7 @@ def three_digits(value: float) -> str:
 def short(value: float, place: int) -> str:
     """The same without final zeros, for a number whose digits do not speak of an error."""
     digits, times, power = to_place(value, place).partition("×")
-    if "." in digits:
-        digits = digits.rstrip("0").rstrip(".")
-    return digits + times + power
+    return without_trailing_zeros(digits) + times + power
 
 
 def p_value(p: float) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+from softmode.analysis.messages import SUPERSCRIPTS
 from softmode.analysis.reading.grammars.blocks import Block, read_blocks
 from softmode.analysis.reading.layout import fitted
 from softmode.analysis.reading.table import Table
@@ -17,7 +18,6 @@ _TYPE = re.compile(r"@\s*type\s+(\w+)", re.IGNORECASE)
 _ERROR_COLUMNS = {"xydy": ["error"], "xydydy": ["upper error", "lower error"]}
 _UNITS_ALONE = re.compile(r"\(([^()]*(?:\([^()]*\)[^()]*)*)\)(?:, |$)")
 _GREEK = str.maketrans("abgdezhqiklmnxprstufcywGDQLXPSFYW", "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ")
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def is_xvg(head: str) -> bool:
@@ -83,5 +83,5 @@ def _plain(text: str) -> str:
     text = re.sub(
         r"\\(?:x|8|f\{Symbol\})(.*?)(?:\\f\{\}|\\4|\\0|$)", lambda match: match[1].translate(_GREEK), text
     )
-    text = re.sub(r"\\S(.*?)(?:\\N|$)", lambda match: match[1].translate(_RAISED), text)
+    text = re.sub(r"\\S(.*?)(?:\\N|$)", lambda match: match[1].translate(SUPERSCRIPTS), text)
     return re.sub(r"\\f\{[^}]*\}|\\[sN]", "", text).strip()
