@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import NamedTuple
 
-from softmode.analysis.reading.table import Table
+from softmode.analysis.reading.table import Table, unique_names
 from softmode.analysis.settings import Settings
 from softmode.analysis.verdict.rules import Status
 
@@ -90,11 +89,7 @@ class Pin:
 
 def free_name(wanted: str, taken: Iterable[str]) -> str:
     """'runs', or else 'runs (2)', 'runs (3)'…"""
-    names = set(taken)
-    name = " ".join(wanted.split()) or "model"
-    if name not in names:
-        return name
-    return next(numbered for i in count(2) if (numbered := f"{name} ({i})") not in names)
+    return unique_names([*taken, wanted.strip() or "model"])[-1]
 
 
 def with_pins(pins: Iterable[Pin], added: Iterable[Pin]) -> tuple[Pin, ...]:

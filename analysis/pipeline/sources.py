@@ -8,7 +8,7 @@ from softmode.analysis.dataset.choices import with_exact_names
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.dataset.tables import choose_sheet
 from softmode.analysis.messages import InputError, unknown
-from softmode.analysis.pipeline.project import SUFFIX, Project, load_project
+from softmode.analysis.pipeline.project import Project, is_project_name, load_project
 from softmode.analysis.reading.formats import read_table
 from softmode.analysis.reading.table import Table
 from softmode.analysis.selection.split import MIN_SIDE
@@ -35,7 +35,7 @@ def open_example(name: str) -> Project:
 
 
 def open_file(path: Path, **reading: Any) -> Project:
-    if path.suffix.lower() != SUFFIX:
+    if not is_project_name(path):
         return Project(read_table(path, **reading))
     if reading:
         raise InputError("A project holds its table as it was read, so it takes no options for reading.")

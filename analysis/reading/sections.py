@@ -19,6 +19,7 @@ from softmode.analysis.reading.cells import (
     to_number,
 )
 from softmode.analysis.reading.headers import uncommented
+from softmode.analysis.reading.several import distinct_titles
 from softmode.analysis.reading.table import Table
 from softmode.analysis.settings import Reading
 
@@ -65,9 +66,7 @@ def read_sections(
     sections = find_sections(rows)
     if len(sections) == 1:
         return {"": read(0, rows.size, reading)}
-    titles = [section.title for section in sections]
-    if len(set(filter(None, titles))) < len(titles):
-        titles = [f"table {number}" for number in range(1, len(sections) + 1)]
+    titles = distinct_titles([section.title for section in sections], "table")
     most_numbers = max(section.n_numbers for section in sections)
     header_row = min(reading.header_row or 0, rows.size)
     tables = {}

@@ -10,6 +10,7 @@ import pandas as pd
 
 from softmode.analysis import limits
 from softmode.analysis.messages import InputError, Notice, count, listing, unknown
+from softmode.analysis.names import find_name
 from softmode.analysis.notice_kinds import NoticeKind
 from softmode.analysis.reading.cells import as_text
 from softmode.analysis.reading.column_types import text_column
@@ -61,15 +62,19 @@ def only_one(fitting: Sequence[Table]) -> Table:
 
 def title_meant(chosen: str, titles: Sequence[str], noun: str) -> str:
     """A title; or one apart from case; or a place among them, counted from 1."""
-    if chosen in titles:
-        return chosen
-    alike = [title for title in titles if title.casefold() == chosen.strip().casefold()]
-    if len(alike) == 1:
-        return alike[0]
+    if (title := find_name(chosen, titles)) is not None:
+        return title
     places = {str(place): title for place, title in enumerate(titles, 1)}
     if chosen in places:
         return places[chosen]
     raise InputError(str(unknown(chosen, titles, noun)), Reading.sheet)
+
+
+def distinct_titles(titles: list[str], noun: str) -> list[str]:
+    """These, if each table has one of its own; else 'run 1', 'run 2' and so on."""
+    if len(set(filter(None, titles))) == len(titles):
+        return titles
+    return [f"{noun} {number}" for number in range(1, len(titles) + 1)]
 
 
 def stack_titles(names_by_title: Mapping[str, Sequence[str]], noun: str) -> dict[str, list[str]]:

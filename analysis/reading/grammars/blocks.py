@@ -14,7 +14,7 @@ from softmode.analysis.reading.delimited import read_frame
 from softmode.analysis.reading.layout import Layout, fitted
 from softmode.analysis.reading.lines import Ledger, Lines, Use
 from softmode.analysis.reading.parts import Part, to_part
-from softmode.analysis.reading.several import offered, stack_titles, title_meant, with_origin
+from softmode.analysis.reading.several import distinct_titles, offered, stack_titles, title_meant, with_origin
 from softmode.analysis.reading.survey import NO_TABLE
 from softmode.analysis.reading.table import NO_SEPARATOR, Table
 from softmode.analysis.settings import Reading
@@ -96,9 +96,7 @@ def read_blocks(
 def _titled(blocks: list[Block], noun: str) -> dict[str, Block]:
     if not blocks:
         raise InputError(NO_TABLE)
-    titles = [block.title for block in blocks]
-    if len(set(filter(None, titles))) < len(blocks):
-        titles = [f"{noun} {number}" for number in range(1, len(blocks) + 1)]
+    titles = distinct_titles([block.title for block in blocks], noun)
     return dict(zip(titles, blocks, strict=True))
 
 
