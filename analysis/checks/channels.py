@@ -21,9 +21,8 @@ from softmode.analysis.settings import Settings
 
 MIN_ROWS = 15  # with fewer, a correlation or a channel's usual scatter means little
 HOT_CHANNEL_ROWS = 3  # a channel that spikes in this many rows is at fault itself; chance hits fall anywhere
-MAX_SPIKED_SHARE = (
-    0.1  # of the rows; beyond it, leaving out the channels costs less than leaving out the rows
-)
+# Of the rows. Beyond it, leaving out the channels costs less than leaving out the rows.
+MAX_SPIKED_SHARE = 0.1
 MAX_NAMED_CHANNELS = 4
 
 

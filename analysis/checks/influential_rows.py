@@ -36,6 +36,7 @@ APART = 1.5  # more stand apart if hardly any ordinary row's error comes within 
 NEAR_SHARE = 0.5  # "hardly any", as a share of the odd rows
 LOGARITHM_NOISE = 2  # times the ordinary rows' noise that a fit of all rows in logarithms may have
 WORTH_MORE = 0.95  # of the noise that the features' logarithms must leave, beside the target's alone
+CLEARLY_ORDINARY = 2  # abs(t); a row with less is far from any limit, and Student's t is slow
 JITTER = 1e-9  # keeps the Gram matrix invertible where a rare level is not among the rows
 
 
@@ -136,7 +137,7 @@ def _fit(context: Context, inside: Array) -> _Fit:
     others = np.maximum(np.where(inside, total - squares, total), EPS * (context.errors @ context.errors))
     statistics = np.sqrt(squares * own_freedom / others)
     p_values = np.full(n_rows, float(n_rows))
-    large = statistics > 2  # the rest are far from any limit, and Student's t is slow
+    large = statistics > CLEARLY_ORDINARY
     p_values[large] = 2 * n_rows * stdtr(own_freedom[large], -statistics[large])
     return _Fit(
         inside, correction, inverse_gram, errors, float(np.sqrt(total / freedom)), statistics, p_values

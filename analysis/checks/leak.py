@@ -11,9 +11,8 @@ from softmode.analysis.messages import listing, number
 from softmode.analysis.resampling.timeline import timeline
 
 LEAK_CORRELATION = 0.99  # Spearman's; a measured cause seldom ranks the rows so nearly as the target does
-MIN_LINEAR_CORRELATION = (
-    0.3  # no rising or falling function of real data has less, so the rest need no ranking
-)
+# No rising or falling function of real data has less, so the rest need no ranking.
+MIN_LINEAR_CORRELATION = 0.3
 MIN_ROWS = 12  # on fewer, a good feature can rank them alike by chance
 MAX_LEAKS = 3  # more features that follow the target so closely are a good instrument, such as a spectrum
 MAX_RANKED = 8  # the features that correlate best

@@ -13,6 +13,7 @@ from softmode.analysis.messages import number
 N_POINTS = 31  # along a curve; a parabola then looks smooth
 MOST_SLICES = 7  # as many as colours tell apart
 MOST_VALUES = 5  # a numeric parent with more values is cut into thirds
+_ROUNDING = 1e-12  # in SDs: what standardising leaves of a zero
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +51,7 @@ def slices_of(data: Dataset, term: Term) -> list[Slice]:
     slices = []
     for rows in groups:
         median = float(np.median(values[rows]))
-        if (
-            abs(median) < 1e-12 * data.scale[term.features[0]]
-        ):  # a zero, but for the rounding of standardising
+        if abs(median) < _ROUNDING * data.scale[term.features[0]]:
             median = 0.0
         shown = float(np.exp(median)) if term.is_logged else median
         slices.append(Slice(f"{term.label} = {number(shown)}", median, rows))

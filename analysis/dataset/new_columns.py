@@ -15,7 +15,7 @@ from softmode.analysis.names import find_name
 from softmode.analysis.notice_kinds import NoticeKind
 from softmode.analysis.reading.table import Table
 
-NO_REASON = -1
+NO_REASON = -1  # as a pandas Categorical codes a missing value
 _MOST_NAMED_GAPS = 10  # a blank spectrum would list hundreds of channels
 _MOST_SPELLED_VALUES = 200  # a column with more holds names, not typos, and comparing them all would be slow
 _ALIKE_SPELLING = 0.9  # difflib's ratio; any lower, and "untreated" would suggest "treated"

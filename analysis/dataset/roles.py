@@ -13,7 +13,7 @@ from softmode.analysis.fields import Changes
 from softmode.analysis.messages import InputError, Notice, listing
 from softmode.analysis.names import exact_name, matching
 from softmode.analysis.notice_kinds import NoticeKind
-from softmode.analysis.reading.table import Table, is_missing
+from softmode.analysis.reading.table import Table, is_missing, is_mostly_empty
 from softmode.analysis.settings import Preparation
 from softmode.analysis.settings.preparation import product_name
 
@@ -169,6 +169,6 @@ def _guess_target(table: Table, numeric: Sequence[str], series: _Series, feature
 
 def _varies(table: Table, name: str) -> bool:
     column = table.numbers(name)
-    if 2 * np.isnan(column).sum() > len(column):
+    if is_mostly_empty(column):
         return False
     return not is_constant(np.nanmin(column), np.nanmax(column))

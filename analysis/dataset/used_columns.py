@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from softmode.analysis.arrays import Array
 from softmode.analysis.dataset.cleaning import Cleaning
 from softmode.analysis.dataset.filters import parse_filter
@@ -16,7 +14,7 @@ from softmode.analysis.fields import Changes
 from softmode.analysis.messages import InputError, Notice, count, listing
 from softmode.analysis.names import matching
 from softmode.analysis.notice_kinds import NoticeKind
-from softmode.analysis.reading.table import Column, Table
+from softmode.analysis.reading.table import Column, Table, is_mostly_empty
 from softmode.analysis.settings import Preparation
 
 
@@ -90,7 +88,7 @@ def _spectra(table: Table, roles: Roles, choices: Preparation) -> list[list[str]
 
 def _treatment(channels: Sequence[str], numbers: Mapping[str, Array], choices: Preparation) -> Treatment:
     """A channel that is more than half empty is no part of the spectrum, or it would cost most of the rows."""
-    full = tuple(name for name in channels if np.isnan(numbers[name]).mean() <= 0.5)
+    full = tuple(name for name in channels if not is_mostly_empty(numbers[name]))
     return Treatment(full, choices.snv, choices.derivative, choices.window)
 
 

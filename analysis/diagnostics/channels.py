@@ -10,6 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from softmode.analysis.arrays import Array
+from softmode.analysis.dataset.code_search import MAD_TO_SD
 
 # Each channel's best correlation with a near neighbour tells whether it follows them.
 SMOOTH = 0.95  # in a stretch whose usual channel reaches this, the spectra are smooth enough to judge
@@ -21,7 +22,6 @@ _CLIPPED = 0.05  # the share of values at each end that is clipped, so that a sp
 # A spike's height is measured from the mean of the two neighbours, in that channel's own robust SDs.
 SPIKE_HEIGHT = 12  # far beyond normal noise in any number of cells
 _NARROW = 8  # times the usual height nearby in the same row; a band of another substance is wider
-_SD_PER_MAD = 1.4826  # for normal noise
 _SPIKE_REACH = 2  # channels to each side that a spike disturbs
 _ROUNDING = 1e-9  # of the spectra's spread: the least SD that is not arithmetic
 
@@ -116,7 +116,7 @@ def _around(place: int, reach: int) -> slice:
 
 def _usual_sizes(spectra: Array, sizes: Array) -> Array:
     """Each inner channel's robust SD. It is never below its surroundings', or the last digit that was recorded."""
-    own = _SD_PER_MAD * np.median(sizes, axis=0)
+    own = MAD_TO_SD * np.median(sizes, axis=0)
     steps = np.diff(np.sort(spectra[:, ::_STRETCH], axis=0), axis=0)
     last_digit = steps[steps > 0].min(initial=1)
     least = max(last_digit / 2, _ROUNDING * np.ptp(spectra))

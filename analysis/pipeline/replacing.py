@@ -23,7 +23,7 @@ from softmode.analysis.names import matching
 from softmode.analysis.notice_kinds import NoticeKind
 from softmode.analysis.pipeline.likeness import ModelColumns, read_alike
 from softmode.analysis.pipeline.project import Project
-from softmode.analysis.reading.table import Table, is_missing
+from softmode.analysis.reading.table import Table, is_mostly_empty
 from softmode.analysis.settings import Settings
 from softmode.analysis.settings.packed_rows import pack_rows, unpack_rows
 
@@ -103,7 +103,7 @@ def _with_same_features(
         return settings
     # A feature that is listed by name stays even if it is mostly empty, and would then cost most of the rows.
     named = {new_names.get(name) for name in old_roles.named}
-    full = [name for name in features if name in named or is_missing(new.columns[name]).mean() <= 0.5]
+    full = [name for name in features if name in named or not is_mostly_empty(new.columns[name])]
     return settings.edited({Settings.features: full})
 
 

@@ -16,6 +16,8 @@ SMALLEST_ALPHA = 1e-12
 CONSTANT_VARIANCE = 1e-12
 # A held-out row with a higher leverage was the only one to break an exact relation among the others.
 LONE_LEVERAGE = 1e4
+# With fewer rows that are not lone, new rows will often be as far out.
+LEAST_TYPICAL_SHARE = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +73,7 @@ def held_out_leverages(data: Dataset, fold: Array, alphas: Array) -> Array:
 def typical_rows(leverages: Array) -> Array:
     """All but the lone rows, such as the only one of a level, which say nothing of ordinary new rows."""
     typical = leverages < LONE_LEVERAGE
-    if typical.mean() < 0.75:  # then new rows will often be as far out
+    if typical.mean() < LEAST_TYPICAL_SHARE:
         return np.ones(len(leverages), bool)
     return typical
 

@@ -9,7 +9,7 @@ from softmode.analysis.arrays import Array, row_blocks
 from softmode.analysis.dataset.filters import parse_filter
 from softmode.analysis.dataset.id_names import named_like_id
 from softmode.analysis.dataset.model import Dataset
-from softmode.analysis.dataset.new_columns import same_columns
+from softmode.analysis.dataset.new_columns import NO_REASON, same_columns
 from softmode.analysis.dataset.recipe import NewRows
 from softmode.analysis.messages import Notice
 from softmode.analysis.names import matching
@@ -20,8 +20,6 @@ from softmode.analysis.prediction.reasons import Reasons
 from softmode.analysis.reading.table import Column, Table, is_missing, unique_names
 from softmode.analysis.resampling.nested import Score
 from softmode.analysis.work import parallel, serial_blas
-
-NO_REASON = -1  # as a pandas Categorical codes a missing value
 
 
 @dataclass(frozen=True)

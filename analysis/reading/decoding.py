@@ -11,14 +11,10 @@ from softmode.analysis.reading.quotes import MOST_LINES_IN_CELL
 from softmode.analysis.settings import Reading
 from softmode.analysis.work import checkpoint
 
-PIECE_SIZE = (
-    4_500_000  # characters: long enough for the parser to run at full speed, and for the longest line
-)
-_USUAL_ENCODINGS = [
-    "utf-8",
-    "windows-1252",
-    "latin-1",
-]  # the last takes the five bytes that Windows leaves out
+# In characters: long enough for the parser to run at full speed, and for the longest line.
+PIECE_SIZE = 4_500_000
+# The last takes the five bytes that Windows leaves out.
+_USUAL_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 _NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined")  # Python's own
 _BYTES_PER_CHARACTER = 6  # of text that is held line by line, with the numbers that are made of it
 _PADDING = 0.05  # a larger share of NUL characters is not the padding of some fixed-width field

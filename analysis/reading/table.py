@@ -87,6 +87,10 @@ def is_missing(column: Column) -> Array:
     return np.isnan(column) if isinstance(column, np.ndarray) else column.codes < 0
 
 
+def is_mostly_empty(column: Column) -> bool:
+    return bool(2 * is_missing(column).sum() > len(column))
+
+
 def unique_names(names: Iterable[str]) -> list[str]:
     """Name the unnamed by their position, and number the repeats: a, a (2)."""
     wanted = [" ".join(name.split()) or f"column {place}" for place, name in enumerate(names, 1)]

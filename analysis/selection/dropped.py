@@ -11,6 +11,7 @@ import numpy as np
 
 from softmode.analysis.arrays import Array
 from softmode.analysis.checks.findings import SURVIVAL_LEVEL
+from softmode.analysis.checks.survival import IDENTIFIED_SHARE
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.linear.spectrum import spectrum
 from softmode.analysis.messages import listing
@@ -20,7 +21,6 @@ from softmode.analysis.verdict.statuses import Verdict
 MOST_PUT_BACK = 4  # one after another, each time the dropped feature that harms the mark most
 _TRACE_RIDGE = 1e-10  # an exact twin then gives a huge error, and no singular matrix
 _LEAST_NOISE = 1e-14  # of the target's variance; less is rounding
-_IDENTIFIED = 1 - 1e-6  # the share of a contrast that must lie outside the null modes
 # The statuses which say that a weight is real.
 _CLAIMS = (Status.INTERPRETABLE, Status.CANCELLING, Status.ALPHA_DEPENDENT)
 
@@ -95,7 +95,7 @@ class _PuttingBack:
         if modes.needs_ridge or modes.spare_rows < modes.rank:
             return False
         in_modes = claim.contrast @ modes.basis[self.selected]
-        if in_modes @ in_modes < _IDENTIFIED * claim.contrast @ claim.contrast:
+        if in_modes @ in_modes < IDENTIFIED_SHARE * claim.contrast @ claim.contrast:
             return True
         noise = max(modes.residual**2, _LEAST_NOISE) / modes.spare_rows
         error = np.sqrt(noise * np.sum(in_modes**2 / modes.positive))

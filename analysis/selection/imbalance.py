@@ -9,6 +9,7 @@ from softmode.analysis.selection.problem import Problem, Subset
 from softmode.analysis.work import parallel
 
 N_ROWS = 2000  # the cost grows with the square of the rows
+N_ROWS_IN_REPEATS = 400  # where the selection is repeated, in folds or on resamples
 # The mean rank is taken over a quarter of the rows, and over 100 at least.
 _ROWS_PER_ANCHOR = 4
 _MIN_ANCHORS = 100

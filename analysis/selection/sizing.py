@@ -14,9 +14,10 @@ from softmode.analysis.dataset.subsets import take_rows
 from softmode.analysis.linear.triangle import triangle
 from softmode.analysis.messages import Unavailable
 from softmode.analysis.resampling.draws import assign_units
+from softmode.analysis.selection.imbalance import N_ROWS_IN_REPEATS
 from softmode.analysis.selection.methods import path
 from softmode.analysis.selection.problem import Problem, Subset
-from softmode.analysis.selection.split import ScoringRows, Split
+from softmode.analysis.selection.split import ScoringRows, Split, random_rows
 from softmode.analysis.settings import Method
 from softmode.analysis.work import checkpoint, quietly, stream
 
@@ -26,7 +27,6 @@ _FEW_ROWS = 100
 _MAX_CELLS = 2_000_000  # larger tables are cross-validated on a sample of their rows
 _MIN_SAMPLE = 2_000  # rows
 _NARROW_BEAM = 2  # the search is repeated in each fold, so it keeps fewer subsets there
-_IMBALANCE_ROWS = 400
 # A size predicts about as well as the best if its squared error is at most this share larger (1% of the RMSE),
 CLOSE_SHARE = 0.02
 # or if it is within one standard error of the best, and loses no more R² than this.
@@ -91,7 +91,7 @@ def size_curve(split: Split, problem: Problem, method: Method) -> SizeCurve:
             problem,
             factor=triangle(fitted),
             beam_width=_NARROW_BEAM,
-            sample=partial(_some_rows, fitted, split.seed),
+            sample=partial(random_rows, fitted, split.seed, N_ROWS_IN_REPEATS),
         )
         # Where the method has no subset of a size, the next smaller one stands for it.
         squares = np.full(len(sizes), scoring.mean_square(np.zeros(fitted.n_features)))
@@ -165,7 +165,3 @@ def _total_weight(whole: Dataset, part: Dataset) -> float:
     if whole.row_weights is None:
         return part.n_rows
     return float(whole.row_weights[np.isin(whole.rows, part.rows)].sum())
-
-
-def _some_rows(data: Dataset, seed: int) -> Array:
-    return data.values[stream(seed, "neighbours").permutation(data.n_rows)[:_IMBALANCE_ROWS]]

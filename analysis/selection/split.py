@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -89,7 +90,7 @@ class Split:
             free=tuple(index_of[name] for name in free),
             size=max(largest, len(forced)),
             max_vif=VIF_LIMIT if max_vif is None else max_vif,
-            sample=self._sample,
+            sample=partial(random_rows, self.training, self.seed, N_ROWS),
             size_is_open=size is None,
             cap_gives_way=max_vif is None,
         )
@@ -116,9 +117,9 @@ class Split:
             raise InputError("Every feature is forced out.", Settings.force_out)
         return forced, free
 
-    def _sample(self) -> Array:
-        shuffled = stream(self.seed, "neighbours").permutation(self.training.n_rows)
-        return self.training.values[shuffled[:N_ROWS]]
+
+def random_rows(data: Dataset, seed: int, most: int) -> Array:
+    return data.values[stream(seed, "neighbours").permutation(data.n_rows)[:most]]
 
 
 def _parents(term: Term, present: Container[str]) -> list[str]:

@@ -11,6 +11,7 @@ from softmode.analysis.arrays import Array
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.linear.arguments import takes_dataset
 from softmode.analysis.resampling.draws import Draws
+from softmode.analysis.selection.imbalance import N_ROWS_IN_REPEATS
 from softmode.analysis.selection.methods import checked_method, path
 from softmode.analysis.selection.problem import Problem
 from softmode.analysis.selection.sizing import settle
@@ -19,7 +20,6 @@ from softmode.analysis.settings import Method
 from softmode.analysis.work import Seed, checkpoint, fixed_seed, quietly, serial_blas, stream
 
 N_RESAMPLES = 50  # a frequency then has an SD of at most 0.07
-_IMBALANCE_ROWS = 400  # fewer than in one selection, since there are 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,4 +79,4 @@ def _picks(split: Split, problem: Problem, method: Method) -> Array:
 def _random_half(split: Split, index: int) -> Array:
     """Neighbour ranks need distinct rows, which a resample does not have."""
     shuffled = stream(split.seed, "halves", index).permutation(split.training.n_rows)
-    return split.training.values[shuffled[::2][:_IMBALANCE_ROWS]]
+    return split.training.values[shuffled[::2][:N_ROWS_IN_REPEATS]]

@@ -8,9 +8,8 @@ from softmode.analysis.selection.problem import Problem, Subset
 from softmode.analysis.selection.search import grown_r2
 
 RECOVERED = 0.7  # of what the member adds to R²; a twin at r = 0.85 recovers about this much
-ALIKE = (
-    0.5  # the least abs(r) with the member; without this, anything could replace a member that adds little
-)
+# The least abs(r) with the member. Without this, anything could replace a member that adds little.
+ALIKE = 0.5
 MOST = 4
 
 

@@ -20,7 +20,7 @@ from softmode.analysis.resampling.repeats import MIN_UNITS
 from softmode.analysis.resampling.validation import Plateau, cross_validate
 from softmode.analysis.settings import Settings
 from softmode.analysis.verdict.groups import spectrum_channels
-from softmode.analysis.verdict.rules import Status
+from softmode.analysis.verdict.rules import INTERVAL_ERRORS, Status
 from softmode.analysis.verdict.statuses import Verdict
 from softmode.analysis.work import quietly
 
@@ -151,7 +151,7 @@ def _for_the_verdict(data: Dataset, plan: Plan, verdict: Verdict, best: Score) -
             "report the groups." if has_groups else f"gather more {units} before you read any weight."
         )
     if is_noisy.any():
-        widest = number(2 * float(np.max(verdict.errors[is_noisy])), 2)
+        widest = number(INTERVAL_ERRORS * float(np.max(verdict.errors[is_noisy])), 2)
         return _words(f"report what can be read. More {units} would narrow the rest, now known to ±{widest}.")
     return _words("report what can be read.")
 

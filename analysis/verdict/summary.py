@@ -15,6 +15,7 @@ from softmode.analysis.verdict.statuses import Verdict
 MAX_NAMES = 3
 MAX_NAMES_LENGTH = 60  # characters; longer lists of groups are left to the Verdict panel
 BETTER_R2 = 0.05  # the best alpha is mentioned beside the user's if it gains this much
+_NEARLY_ALL = 0.99  # of R²
 _SMALL_LOG_ERROR = 0.3  # beyond, the percentages up and down differ too much to give as one
 _TROUBLES = {
     Status.FRAGILE: "fragile under a check",
@@ -77,7 +78,7 @@ def r2_text(value: float) -> str:
     """With more digits where two would round it to 1."""
     if 0 < value < 0.99:
         return f"{value:.2f}"
-    return number(round(value, 2 if value < 0.99 else 4), 4)
+    return number(round(value, 2 if value < _NEARLY_ALL else 4), 4)
 
 
 def what_can_be_read(data: Dataset, verdict: Verdict) -> list[str]:
