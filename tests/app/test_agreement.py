@@ -93,7 +93,7 @@ def test_a_weight_in_the_datas_units_has_its_error_in_those_units(out, name, alp
     hc3 = np.square(from_y) @ np.square(residuals / (1 - np.diag(hat)))
     table = out.csv("weights")
     agree(np.sqrt(np.maximum(textbook, hc3)), table[f"{name}_raw_std"])
-    assert set(table.unit) == {"standardised"} and table.raw_unit["x1"] == "y per x1"
+    assert set(table.unit) == {"standardised"} and table.raw_unit["x1"] == "y per unit of x1"
 
 
 def test_the_verdict_stands_beside_the_ols_weight(out):

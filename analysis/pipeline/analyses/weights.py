@@ -25,6 +25,7 @@ from softmode.analysis.pipeline.declaration import (
 )
 from softmode.analysis.pipeline.results import Results
 from softmode.analysis.pipeline.step import step
+from softmode.analysis.prediction.printed import coefficient_units
 from softmode.analysis.resampling.bootstrap import ErrorBar
 from softmode.analysis.resampling.plan import PlanKind
 from softmode.analysis.settings.fitting import VIF_LIMIT
@@ -113,21 +114,6 @@ def _raw_errors(results: Results, fit: Fit) -> Array:
     return np.where(np.isnan(fit.weights), np.nan, in_units)
 
 
-def _raw_units(results: Results) -> list[str]:
-    data = results.data
-    of_target = data.units.get(data.target or "") or data.label(data.target or "")
-    units = []
-    for j in results.order:
-        term = data.terms[data.term_of[j]]
-        per = (
-            "against the reference level"
-            if term.is_category
-            else f"per {data.units.get(term.name) or term.label}"
-        )
-        units.append(f"{of_target} {per}")
-    return units
-
-
 @numbers
 def weights_table(results: Results) -> pd.DataFrame:
     """Standardised columns first, then those in the data's units. Each set ends with its unit."""
@@ -142,7 +128,8 @@ def weights_table(results: Results) -> pd.DataFrame:
         standardised[f"{estimator}_bootstrap_mean"] = bars.centre
         raw[f"{estimator}_raw_weight"] = fit.raw_weights
         raw[f"{estimator}_raw_std"] = _raw_errors(results, fit)
-    columns = {**standardised, "unit": "standardised", **raw, "raw_unit": _raw_units(results)}
+    _, *units = coefficient_units(results.data)  # the first is the intercept's
+    columns = {**standardised, "unit": "standardised", **raw, "raw_unit": [units[j] for j in results.order]}
     return pd.DataFrame(columns, pd.Index(shown_features(results), name="feature"))
 
 
