@@ -52,7 +52,7 @@ def test_the_terminal_the_methods_and_the_main_tables(results):
     main = [
         tables[name].to_csv() for name in ("coefficients", "weights", "verdict", "importance", "correlation")
     ]
-    for text in (terminal_text(results), *methods_by_part(results).values(), *main):
+    for text in (terminal_text(results), " ".join(methods_by_part(results).values()), *main):
         assert "Heat" in text
         assert_no_name_in(text)
 
