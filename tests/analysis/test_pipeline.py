@@ -248,3 +248,9 @@ def test_a_project_that_cannot_be_opened_says_why(change, cause, project, tmp_pa
     (tmp_path / "c.softmode").write_bytes((tmp_path / "a.softmode").read_bytes()[:900])
     with pytest.raises(InputError, match="damaged"):
         load_project(tmp_path / "c.softmode")
+
+
+def test_tables_keep_their_columns_in_place():
+    tables = available_tables(analyze(correlated(30, 3), target="y", n_resamples=20))
+    assert list(tables["alpha_path"])[-3:] == ["cv_r2", "cv_rmse", "roughness"]
+    assert list(tables["uncertainty"])[:3] == ["bootstrap_std", "formula_std", "posterior_std"]

@@ -93,9 +93,12 @@ def _curves(results: Results) -> Columns:
 
 @numbers
 def alpha_path_table(results: Results) -> pd.DataFrame:
-    columns = {name: values for name, values in _curves(results).items() if values is not None}
+    columns = _curves(results)
+    rough = columns.pop("roughness", None)
     if validation := results.get(steps.validation):
         columns["cv_rmse"] = validation.rmse
+    if rough is not None:  # last, since not every table has it
+        columns["roughness"] = rough
     return _by_alpha(results, columns)
 
 

@@ -23,8 +23,6 @@ def uncertainty(data: Dataset, alphas: Array) -> formulas.Uncertainty:
 class Deviations:
     """Of the standardised weights at alpha, in the order that is shown. All are for the bootstrap's sample size."""
 
-    sample_size: int
-    noise_variance: float
     bootstrap_std: Array
     formula_std: Array
     posterior_std: Array
@@ -32,6 +30,8 @@ class Deviations:
     ols_noise_part: Array
     ols_remainder: Array
     rows_needed: Array
+    sample_size: int
+    noise_variance: float
 
     def at_sizes(self, std: float, sizes: Array) -> Array:
         """One of these SDs at other sample sizes."""
