@@ -1,11 +1,12 @@
 """The import view: choosing among a file's tables, what became of each line, and codes for one column."""
 
+import pandas as pd
 import pyreadstat
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from samples import DATA, correlated
 
-from softmode.analysis.settings import Reading
+from softmode.analysis.settings import Reading, Settings
 from softmode.widgets.controls.import_view import ImportView
 
 
@@ -68,3 +69,20 @@ def test_value_labels_can_be_read_as_their_codes(user, tmp_path):
     user.settle()
     assert view.table.is_numeric("grade")
     view.reject()
+
+
+def test_rows_left_out_of_one_sheet_are_not_left_out_of_another(user, tmp_path):
+    with pd.ExcelWriter(tmp_path / "t.xlsx") as book:
+        correlated(40, 2).to_excel(book, sheet_name="first", index=False)
+        correlated(30, 2).to_excel(book, sheet_name="second", index=False)
+    user.open(tmp_path / "t.xlsx")
+    user.click(user.dialog(ImportView).accept_button)
+    user.session.edit({Settings.drop_rows: (3,)})
+    user.settle()
+    for key, n_rows in ((Qt.Key.Key_Home, 39), (Qt.Key.Key_Down, 30)):
+        user.trigger("Import view")
+        view = user.dialog(ImportView)
+        QTest.keyClick(view.sheet, key)
+        user.settle()
+        user.click(view.accept_button)
+        assert user.results.data.n_rows == n_rows

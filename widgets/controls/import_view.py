@@ -63,6 +63,7 @@ class ImportView(Dialog):
         self.table = table
         self.columns = ColumnRoles(table, settings) if table else None
         reading = table.reading if table else Reading()
+        self._opened_sheet = reading.sheet
         # What the user has chosen; the rest is guessed anew at each reading.
         self._choices: dict[Field[Any], object] = {
             field: field.of(reading) for field in (Reading.sheet, Reading.transpose, Reading.value_codes)
@@ -255,6 +256,8 @@ class ImportView(Dialog):
         except InputError as error:
             self._say(str(error))
             return
+        if self.table and self.table.reading.sheet != self._opened_sheet:  # its rows are other rows
+            settings = settings.edited({Settings.drop_rows: ()})
         super().accept()
         self.imported.emit(self.table, settings)
 
