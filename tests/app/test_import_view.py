@@ -86,3 +86,16 @@ def test_rows_left_out_of_one_sheet_are_not_left_out_of_another(user, tmp_path):
         user.settle()
         user.click(view.accept_button)
         assert user.results.data.n_rows == n_rows
+
+
+def test_a_feature_that_is_no_longer_used_takes_its_square_along(user, tmp_path):
+    correlated(40, 3).to_csv(tmp_path / "t.csv", index=False)
+    user.open(tmp_path / "t.csv")
+    user.session.edit({Settings.squares: ("x0",)})
+    user.settle()
+    user.trigger("Import view")
+    view = user.dialog(ImportView)
+    view.view.selectColumn(0)
+    QTest.keyClick(view.role, Qt.Key.Key_End)
+    user.click(view.accept_button)
+    assert user.results.data.features == ("x1", "x2")

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from softmode.analysis.dataset.roles import assign
-from softmode.analysis.fields import Changes, with_changes
+from softmode.analysis.fields import Changes
 from softmode.analysis.messages import InputError
 from softmode.analysis.names import find_name, matching
 from softmode.analysis.reading.table import Table
@@ -69,7 +69,7 @@ class ColumnRoles:
                 Settings.cluster: self._holder(Role.CLUSTER),
                 Settings.row_weight: self._holder(Role.ROW_WEIGHT),
             }
-        return with_changes(self._settings, changes)
+        return self._settings.edited(changes)
 
     def _codes(self) -> list[str | tuple[str, str]] | None:
         own = [(name, code) for name, text in self.codes_of.items() for code in _words(text)]
