@@ -45,9 +45,8 @@ class Table:
     lines: Lines | None = None  # what became of each line of its file
     descriptions: Mapping[str, str] = field(default_factory=dict)  # as SPSS, Stata and SAS keep them
     is_minor: bool = False  # it is small beside another table of its file, so is taken only when asked for
-    frame: pd.DataFrame | None = (
-        None  # whose numbers it shares; while it is held, pandas copies before an edit
-    )
+    # The frame whose numbers it shares. While this is held, pandas copies the frame before an edit.
+    frame: pd.DataFrame | None = None
     stack: str = ""  # the title under which it can be read together with the tables that have its columns
 
     @property
