@@ -46,7 +46,7 @@ def make_category(data: Dataset, name: str) -> Remedy:
 def take_logarithm(data: Dataset, names: Sequence[str]) -> Remedy:
     columns = listing(map(data.label, names), MAX_NAMED_COLUMNS)
     changes: Changes = {Settings.log: (*data.choices.log, *names)}
-    return Remedy(f"Take the log of {columns}", changes, f"take the logarithm of {columns}.")
+    return Remedy(f"Take ln of {columns}", changes, f"take the logarithm of {columns}.")
 
 
 def add_square(data: Dataset, name: str) -> Remedy:

@@ -98,7 +98,7 @@ class Dataset:
     @cached_property
     def _level_labels(self) -> dict[str, str]:
         return {
-            self.features[j]: f"{term.label}: {level} vs {term.reference}"
+            self.features[j]: f"{term.label}: {level} against {term.reference}"
             for term in self.terms
             if term.is_category
             for j, level in zip(term.features, term.levels, strict=True)

@@ -82,7 +82,7 @@ class _Fit(NamedTuple):
 def row_diagnostics(data: Dataset, *, plateau: Plateau | None = None) -> RowDiagnostics:
     """Of OLS, as R's `rstudent`, `hatvalues` and `cooks.distance` give them.
 
-    Where there are too few rows for OLS, they are of ridge at the largest alpha that predicts well.
+    Where there are too few rows for OLS, they are of ridge at the alpha that predicts best.
     """
     data.require_target()
     modes = spectrum(data)
@@ -127,7 +127,7 @@ def _ridge_alpha(data: Dataset, plateau: Plateau | None) -> float:
     if plateau is None:
         plateau = find_plateau(data, cross_validate(data))
     grid = alpha_grid(data)
-    return max(plateau.high, float(grid[grid > 0][0]))
+    return max(plateau.best_alpha, float(grid[grid > 0][0]))
 
 
 def _ridge_fit(data: Dataset, alpha: float) -> _Fit:

@@ -77,7 +77,7 @@ def _of_shortlist(data: Dataset, shortlist: Shortlist) -> Statement:
             members.append((feature, sign_of[feature]) if is_single else (term.name, 0))
     shared_sign = _shared({sign for _, sign in members})
     names = [
-        data.label(name) if shared_sign or not sign else f"{data.label(name)} ({_SIGNS[sign]})"
+        data.weight_label(name) if shared_sign or not sign else f"{data.weight_label(name)} ({_SIGNS[sign]})"
         for name, sign in members
     ]
     subject = listing(names, _MOST_MEMBERS, "or")

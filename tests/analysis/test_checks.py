@@ -90,7 +90,7 @@ def test_mistyped_rows_are_named_by_their_place_in_the_table_and_never_dropped()
 
 
 @pytest.mark.parametrize(
-    ("shape", "remedy"), [(lambda a: (a - 2) ** 2, "Add its square"), (np.log, "Take the log of a")]
+    ("shape", "remedy"), [(lambda a: (a - 2) ** 2, "Add its square"), (np.log, "Take ln of a")]
 )
 def test_the_remedy_for_a_curve_is_the_one_that_fits(shape, remedy):
     rng = np.random.default_rng(0)

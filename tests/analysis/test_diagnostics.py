@@ -8,11 +8,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 from samples import correlated, frame
 from scipy import stats
 
-from softmode.analysis import Unavailable, prepare, read_example, row_diagnostics, spectral_distances
+from softmode.analysis import Unavailable, analyze, prepare, read_example, row_diagnostics, spectral_distances
 from softmode.analysis.diagnostics.influence import LARGE_COOK
 from softmode.analysis.diagnostics.patterns import find_patterns, running_mean, term_values
 from softmode.analysis.diagnostics.row_labels import row_name
 from softmode.analysis.diagnostics.sample import SAMPLE_ROWS, sample_with_extremes
+from softmode.analysis.pipeline import steps
 
 
 def with_intercept(table):
@@ -42,7 +43,7 @@ def test_the_table_of_residuals_agrees_with_statsmodels(weighted):
 def test_a_wide_table_gets_the_diagnostics_of_ridge():
     table = correlated(25, 60, 0.9)
     found = row_diagnostics(prepare(table, "y"))
-    assert found.alpha > 0
+    assert found.alpha == analyze(table, "y", n_resamples=20)[steps.score].alpha > 0
     z = stats.zscore(table.to_numpy())
     penalty = np.column_stack([np.zeros(60), np.sqrt(25 * found.alpha) * np.eye(60)])
     fit = sm.OLS(np.append(z[:, -1], np.zeros(60)), np.vstack([sm.add_constant(z[:, :-1]), penalty])).fit()
