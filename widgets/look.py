@@ -58,6 +58,7 @@ QTabBar#tabs::tab:selected:focus {{ background: {selection} }}
 
 QHeaderView::section {{ background: {ground}; border: none; border-bottom: 1px solid {faint}; padding: 3px 6px }}
 QDockWidget QAbstractItemView {{ border: none }}
+QDockWidget QTableView {{ border-bottom: 1px solid {faint} }}
 QFrame#card {{ background: {ground}; border-radius: 6px }}
 QPushButton#example {{ border-radius: 8px; padding: 0 }}
 QFrame#zone {{ background: {ground}; border: 1px dashed {muted}; border-radius: 10px }}

@@ -11,8 +11,9 @@ from softmode.analysis.checks.findings import Finding
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.diagnostics.cell_flags import gap_in, is_used, why_unused
 from softmode.analysis.messages import number
+from softmode.analysis.reading.table import Table
 from softmode.widgets.controls.frame_view import ROOT, Index
-from softmode.widgets.controls.text import tooltip
+from softmode.widgets.controls.text import broken, tooltip
 from softmode.widgets.plotting.theme import Theme
 from softmode.widgets.properties import configured
 
@@ -26,9 +27,13 @@ _DIGITS = 6
 _GAP_TINT = Theme().colour("sky", 0.3)
 _FINDING_TINT = Theme().colour("red", 0.3)
 _MOST_FLAGGED = 10_000  # rows of one finding; they are listed on the window's thread
+_MOST_FITTED = 200  # columns, and values of a text column; more would stall
 
 # In pixels.
-_COLUMN_WIDTH = 104
+_COLUMN_WIDTH = 84  # for a number
+_HEADING_WIDTH = 150  # beyond, a name takes more lines
+_WIDEST_TEXT = 260
+_COLUMN_PADDING = 16
 _ROW_PADDING = 5
 
 
@@ -36,6 +41,7 @@ class DataModel(QAbstractTableModel):
     def __init__(self, view: QTableView) -> None:
         super().__init__(view)
         self.names: list[str] = []
+        self.headings: dict[int, str] = {}  # on several lines, for the columns that were fitted
         self._view = view
         self._data: Dataset | None = None
         self._findings: dict[int, Finding] = {}  # by the index of the row that each names
@@ -84,7 +90,7 @@ class DataModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return f"{section + 1:,}" if role == _DISPLAY else None
         label = self._data.label(self.names[section])
-        return label if role == _DISPLAY else tooltip(label)
+        return self.headings.get(section, label) if role == _DISPLAY else tooltip(label)
 
     def remark(self, row: int) -> str:
         """Why a row is left out, or what a check found in it."""
@@ -107,6 +113,7 @@ class DataView(QTableView):
         configured(self, accessibleName="table", alternatingRowColors=True, tabKeyNavigation=False)
         self.data_model = DataModel(self)
         self.setModel(self.data_model)
+        self._fitted: tuple[int, list[str]] | None = None  # which table, and its labels
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setCornerButtonEnabled(False)
         rows = self.verticalHeader()
@@ -115,8 +122,38 @@ class DataView(QTableView):
         rows.setDefaultSectionSize(self.fontMetrics().height() + _ROW_PADDING)
         columns = self.horizontalHeader()
         columns.setDefaultSectionSize(_COLUMN_WIDTH)
-        columns.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        columns.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        columns.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
         for header in (rows, columns):
             header.setHighlightSections(False)
             header.setSectionsClickable(False)
+
+    def show_data(self, data: Dataset, findings: Sequence[Finding]) -> None:
+        self.data_model.show_data(data, findings)
+        names = self.data_model.names
+        if len(names) > _MOST_FITTED:
+            names = []
+        labels = list(map(data.label, names))
+        if self._fitted != (id(data.table), labels):
+            self._fitted = (id(data.table), labels)
+            self._fit_columns(data.table, dict(zip(names, labels, strict=True)))
+
+    def clear(self) -> None:
+        self._fitted = None
+        self.data_model.show_data(None, ())
+
+    def _fit_columns(self, table: Table, labels: dict[str, str]) -> None:
+        metrics = self.fontMetrics()
+        self.data_model.headings = {}
+        # Qt would shorten a heading of several lines as if it were one.
+        self.horizontalHeader().setTextElideMode(
+            Qt.TextElideMode.ElideNone if labels else Qt.TextElideMode.ElideMiddle
+        )
+        self.horizontalHeader().setDefaultSectionSize(_COLUMN_WIDTH + (0 if labels else _COLUMN_PADDING))
+        for column, (name, label) in enumerate(labels.items()):
+            lines = broken(label, metrics, _HEADING_WIDTH)
+            self.data_model.headings[column] = "\n".join(lines)
+            if not table.is_numeric(name):
+                lines.append(max(map(str, table.text(name).categories[:_MOST_FITTED]), key=len, default=""))
+            width = min(max(map(metrics.horizontalAdvance, lines)), _WIDEST_TEXT) + _COLUMN_PADDING
+            self.setColumnWidth(column, max(width, _COLUMN_WIDTH))
+        self.data_model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.data_model.names) - 1)

@@ -4,20 +4,21 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFocusEvent, QFont, QIcon, QMouseEvent, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QFocusEvent, QIcon, QMouseEvent, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
 
 from softmode.analysis.checks.findings import Finding, Passed
 from softmode.analysis.messages import count
 from softmode.analysis.verdict.rules import Status
+from softmode.widgets.controls.fields import row
 from softmode.widgets.controls.status_icons import status_icon
-from softmode.widgets.controls.text import Line, Paragraph, menu_text, tooltip
+from softmode.widgets.controls.text import Line, NameButton, Paragraph
+from softmode.widgets.look import text_font
 from softmode.widgets.properties import configured
 
 # In pixels.
 _ICON_SIZE = 14
 _MARGIN = 6
-_WIDEST_REMEDY = 200
 _CURRENT_BAR = 3  # at the left of the card whose plot is shown
 
 _CURRENT_TINT = 0.12  # the opacity of that card's ground
@@ -30,7 +31,7 @@ def _icon_label(icon: QIcon) -> QLabel:
 
 
 def _emphasised(label: QLabel) -> QLabel:
-    label.setFont(QFont(label.font().family(), weight=QFont.Weight.DemiBold))
+    label.setFont(text_font(bold=True))
     return label
 
 
@@ -49,8 +50,7 @@ class FindingCard(QWidget):
         configured(self, focusPolicy=Qt.FocusPolicy.StrongFocus, accessibleName=f"{title}. {finding.text}")
         self.text = Paragraph(finding.text)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)  # a click is for the card
-        remedy = self.fontMetrics().elidedText(finding.remedy, Qt.TextElideMode.ElideRight, _WIDEST_REMEDY)
-        self.remedy = configured(QToolButton(), text=menu_text(remedy), toolTip=tooltip(finding.remedy))
+        self.remedy = NameButton()
 
         layout = QGridLayout(self)
         layout.setContentsMargins(_MARGIN, _MARGIN // 2, _MARGIN, _MARGIN)
@@ -59,9 +59,9 @@ class FindingCard(QWidget):
         marker = Status.NEGLIGIBLE if finding.is_settled else Status.FRAGILE
         layout.addWidget(_icon_label(status_icon(marker)), 0, 0)
         layout.addWidget(_emphasised(Line(title)), 0, 1)
-        layout.addWidget(self.remedy, 0, 2)
-        layout.addWidget(self.text, 1, 1, 1, 2)
-        self.remedy.setVisible(bool(finding.remedy))
+        layout.addWidget(self.text, 1, 1)
+        layout.addWidget(row(self.remedy, None, margin=0), 2, 1)
+        self.remedy.show_text(finding.remedy)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.chosen.emit()

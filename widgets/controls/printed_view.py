@@ -5,20 +5,18 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QFont, QIcon, QKeyEvent, QKeySequence
+from PySide6.QtGui import QIcon, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QTableView
 
+from softmode.widgets.controls.fitted_table import FittedTable
 from softmode.widgets.controls.text import tooltip
-from softmode.widgets.properties import configured
+from softmode.widgets.look import text_font
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 _ROOT = QModelIndex()
 _ROWS_IN_SIGHT = 100  # at most; so many are kept worded, and measured for the columns' widths
-_WIDEST_COLUMN = 260  # pixels
-_PADDING = 14
-_ICON_WIDTH = 22
 
 
 @dataclass(frozen=True)
@@ -60,7 +58,7 @@ class _Model(QAbstractTableModel):
         if role == Role.DisplayRole:
             return heading.text
         if role == Role.FontRole and heading.is_main:
-            return QFont(self._view.font().family(), weight=QFont.Weight.DemiBold)
+            return text_font(bold=True)
         return self._look(heading, role)
 
     def _look(self, heading: Heading, role: int) -> object:
@@ -72,40 +70,42 @@ class _Model(QAbstractTableModel):
         return None
 
 
-class PrintedView(QTableView):
+class PrintedView(FittedTable):
     copy_requested = Signal()  # by the keyboard; Qt itself would copy one cell
 
     def __init__(self, name: str) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
-        configured(self, accessibleName=name, alternatingRowColors=True, tabKeyNavigation=False)
+        super().__init__(name)
         self._model = _Model(self)
         self.setModel(self._model)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
-        self.horizontalHeader().setHighlightSections(False)
 
     def show_rows(
-        self, headings: Sequence[Heading], n_rows: int, cells: Callable[[int], Sequence[str]]
+        self,
+        headings: Sequence[Heading],
+        n_rows: int,
+        cells: Callable[[int], Sequence[str]],
+        n_measured: int = _ROWS_IN_SIGHT,
     ) -> None:
         model = self._model
+        self.fit((), cells)
         model.beginResetModel()
         model.headings = headings
         model.n_rows = n_rows
         model.cells = lru_cache(_ROWS_IN_SIGHT)(cells)
         model.endResetModel()
         self.horizontalHeader().setStretchLastSection(bool(headings) and not headings[-1].is_number)
-        first_rows = [model.cells(row) for row in range(min(n_rows, _ROWS_IN_SIGHT))]
-        for column, heading in enumerate(headings):
-            longest = max((row[column] for row in first_rows), key=len, default="")
-            width = self.fontMetrics().horizontalAdvance(longest)
-            if heading.icon:
-                width += _ICON_WIDTH
-            width = max(width, self.fontMetrics().horizontalAdvance(heading.text))
-            is_last = column == len(headings) - 1
-            self.setColumnWidth(column, (width if is_last else min(width, _WIDEST_COLUMN)) + _PADDING)
+        first_rows = [model.cells(row) for row in range(min(n_rows, n_measured))]
+        rooms = [
+            self.room_for(
+                heading.text,
+                [row[column] for row in first_rows],
+                wraps=not heading.is_number,
+                has_icon=heading.icon is not None,
+            )
+            for column, heading in enumerate(headings)
+        ]
+        self.fit(rooms, model.cells)
 
     def clear(self) -> None:
         self.show_rows((), 0, lambda row: ())

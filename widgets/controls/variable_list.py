@@ -6,25 +6,30 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from PySide6.QtCore import QAbstractListModel, QObject, QSize, Qt, Signal
-from PySide6.QtGui import QDropEvent, QKeyEvent
+from PySide6.QtGui import QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QListView
 
 from softmode.analysis.dataset.naming import number_in
 from softmode.widgets.controls.frame_view import ROOT, Index
 from softmode.widgets.controls.status_icons import status_icon
-from softmode.widgets.controls.text import tooltip
+from softmode.widgets.controls.text import broken, tooltip
 
 # As plain numbers, since Qt asks for every role of every visible row, and enums compare slowly.
 _DISPLAY = Qt.ItemDataRole.DisplayRole.value
 _ICON = Qt.ItemDataRole.DecorationRole.value
 _TIP = Qt.ItemDataRole.ToolTipRole.value
 _CHECK = Qt.ItemDataRole.CheckStateRole.value
+_SIZE = Qt.ItemDataRole.SizeHintRole.value
 _FLAGS = (
     Qt.ItemFlag.ItemIsEnabled
     | Qt.ItemFlag.ItemIsSelectable
     | Qt.ItemFlag.ItemIsUserCheckable
     | Qt.ItemFlag.ItemIsDragEnabled
 )
+_MOST_WRAPPED = 300  # names; of more, each keeps to one line, since measuring them all would stall
+_BESIDE_NAME = 50  # pixels, for the tick and the marker
+_ROW_PADDING = 2
+_WRAPPED_PADDING = 6  # or the lines of one name would run into the next
 _RANGE = re.compile(
     r"(\d+(?:\.\d+)?) *(?:-|–|\.\.|to) *(\d+(?:\.\d+)?)(?: *[^\W\d]+)?"
 )  # such as 900-1000 nm
@@ -63,6 +68,8 @@ class VariableModel(QAbstractListModel):
         super().__init__(parent)
         self.shown: list[str] = []
         self.used: set[str] = set()
+        self.wrapped: dict[str, str] = {}  # the texts that are too long for one line, by name
+        self.row_sizes: dict[str, QSize] = {}
         self._descriptions: Mapping[str, Description] = {}
 
     def show_names(self, names: list[str]) -> None:
@@ -77,6 +84,10 @@ class VariableModel(QAbstractListModel):
             self._descriptions = descriptions
             self.dataChanged.emit(self.index(0), self.index(len(self.shown) - 1))
 
+    def text_of(self, name: str) -> str:
+        description = self._descriptions.get(name, _NOTHING)
+        return with_tags(description.label or name, description.tags)
+
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.shown)
 
@@ -90,7 +101,9 @@ class VariableModel(QAbstractListModel):
         name = self.shown[index.row()]
         description = self._descriptions.get(name, _NOTHING)
         if role == _DISPLAY:
-            return with_tags(description.label or name, description.tags)
+            return self.wrapped.get(name) or self.text_of(name)
+        if role == _SIZE:
+            return self.row_sizes.get(name)
         if role == _CHECK:
             return Qt.CheckState.Checked if name in self.used else Qt.CheckState.Unchecked
         if role == _ICON:
@@ -116,6 +129,8 @@ class VariableList(QListView):
     def __init__(self, model: VariableModel) -> None:
         super().__init__(uniformItemSizes=True)
         self.setModel(model)
+        self._model = model
+        self._fitted: tuple[int, list[str]] = (0, [])  # the room, and the texts that were fitted to it
         self.setAccessibleName("features")
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
@@ -123,6 +138,29 @@ class VariableList(QListView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.setIconSize(QSize(13, 13))
+
+    def fit_names(self) -> None:
+        """Give a name that is too long for the list several lines."""
+        model = self._model
+        names = model.shown if len(model.shown) <= _MOST_WRAPPED else []
+        room = self.viewport().width() - _BESIDE_NAME
+        texts = list(map(model.text_of, names))
+        if (room, texts) == self._fitted:
+            return
+        self._fitted = (room, texts)
+        metrics = self.fontMetrics()
+        lines = {name: broken(text, metrics, room) for name, text in zip(names, texts, strict=True)}
+        model.wrapped = {name: "\n".join(parts) for name, parts in lines.items() if len(parts) > 1}
+        padding = _WRAPPED_PADDING if model.wrapped else _ROW_PADDING
+        model.row_sizes = {
+            name: QSize(room, len(parts) * metrics.lineSpacing() + padding) for name, parts in lines.items()
+        }
+        self.setUniformItemSizes(not model.wrapped)
+        self.scheduleDelayedItemsLayout()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit_names()
 
     def selected_rows(self) -> list[int]:
         # From the ranges, since asking for the indexes would be one call into Python for each row.

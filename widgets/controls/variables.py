@@ -104,6 +104,11 @@ class Variables(QDockWidget):
             self._select(selected)
             self._is_echoing = False
 
+    def choose_target(self) -> None:
+        self.show()
+        self.target.setFocus()
+        self.target.showPopup()
+
     def menu(self) -> VariableMenu:
         """What can be done with the selected columns."""
         menu = self._empty_menu(self._selected())
@@ -131,7 +136,7 @@ class Variables(QDockWidget):
         self._labels = {name: each.label for name, each in descriptions.items() if each.label != name}
         self._show_targets(results)
         self._names = _listed(results)
-        self._on_search()
+        self.model.show_names(found(self._names, self.search.text(), self._labels))
         if data := results.get(steps.data):
             used = set(data.term_names)
         elif settings.features is not None:
@@ -139,6 +144,7 @@ class Variables(QDockWidget):
         else:
             used = self.model.used | derived_terms(settings).keys()
         self.model.describe(used, descriptions)
+        self.list.fit_names()
 
     def _show_targets(self, results: Results) -> None:
         table = results.table
@@ -201,6 +207,7 @@ class Variables(QDockWidget):
 
     def _on_search(self) -> None:
         self.model.show_names(found(self._names, self.search.text(), self._labels))
+        self.list.fit_names()
 
     def _on_selected(self) -> None:
         if not self._is_echoing:

@@ -15,7 +15,7 @@ class ChecksPanel(Panel):
         self._verdict: Verdict | None = None
         self.findings = FindingList()
         self.splitter.insertWidget(0, self.findings)
-        self.splitter.setSizes([1000, 1000])  # in equal parts
+        self.splitter.setSizes([1150, 1000])
         self.findings.chosen.connect(self.canvas.show_page)
         self.findings.edited.connect(self.edited)
         self.canvas.pages_changed.connect(self._on_page_turned)

@@ -11,10 +11,14 @@ from softmode.widgets.properties import configured
 
 class CoalitionsPanel(Panel):
     def build(self) -> None:
-        self.use_selected = configured(QToolButton(), text="Use the selected features")
-        self.empty = configured(QToolButton(), text="Empty")
+        self.use_selected = configured(
+            QToolButton(),
+            text="Use the selected",
+            toolTip="Take the features that are selected under Variables",
+        )
+        self.empty = configured(QToolButton(), text="Clear")
         self.add_controls(
-            row(Line("Click a feature to add it to the coalition."), self.use_selected, self.empty)
+            row(Line("Click a bar to put its feature in the model."), self.use_selected, self.empty)
         )
         self.use_selected.clicked.connect(self._on_use_selected)
         self.empty.clicked.connect(self._on_empty)

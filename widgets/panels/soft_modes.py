@@ -18,6 +18,7 @@ from softmode.widgets.figures.view import View
 from softmode.widgets.panels.base import Panel
 from softmode.widgets.panels.switched import add_switch
 
+_NAMED_FEATURES = (6, 4, 3, 2, 1)  # as many as fit on the line
 _MODE_NUMBER = "mode"  # the user counts from 1, and the view from 0
 
 
@@ -42,7 +43,11 @@ class SoftModesPanel(Panel):
             self.fields.show_values(
                 {_MODE_NUMBER: k + 1, View.slide: view.slide, View.with_belsley: view.with_belsley}
             )
-            self.relation.setText(f"λ = {number(modes.eigenvalues[k])}:   {near_relation(modes, k, 6)}")
+            relations = [near_relation(modes, k, most) for most in _NAMED_FEATURES]
+            whole, *briefer = (
+                f"Eigenvalue λ = {number(modes.eigenvalues[k])}:  {each}" for each in relations
+            )
+            self.relation.setText(whole, [*briefer, *relations[-2:]])
 
     def _on_field(self, changes: Mapping[Any, Any]) -> None:
         if _MODE_NUMBER in changes:

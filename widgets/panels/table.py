@@ -12,7 +12,7 @@ from softmode.analysis.pipeline.results import Results
 from softmode.analysis.settings import Settings
 from softmode.widgets.controls.data_view import DataView
 from softmode.widgets.controls.fields import row
-from softmode.widgets.controls.text import Line
+from softmode.widgets.controls.text import Lines, Paragraph, first_sentences
 from softmode.widgets.figures.view import View
 from softmode.widgets.panels.base import Panel
 
@@ -39,10 +39,10 @@ def _described(label: str, column: ShownColumn) -> str:
 class TablePanel(Panel):
     def build(self) -> None:
         self.table = DataView()
-        self.remark = Line(_HINT)
+        self.remark = Lines(2)
+        self.remark.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.leave_out = QToolButton()
-        self.summary = Line()
-        self.remark.setMinimumHeight(self.leave_out.sizeHint().height())
+        self.summary = Paragraph()
         self.add_controls(row(self.remark, self.leave_out))
         self.splitter.setOrientation(Qt.Orientation.Vertical)
         self.splitter.insertWidget(0, self.table)
@@ -57,7 +57,7 @@ class TablePanel(Panel):
         if data is None:  # the last table stays, and with it the user's place
             return
         verdict = results.get(steps.verdict)
-        self.table.data_model.show_data(data, verdict.findings if verdict else ())
+        self.table.show_data(data, verdict.findings if verdict else ())
         if column := results.get(shown_column):
             self.summary.setText(_described(data.label(column.name), column))
 
@@ -67,14 +67,15 @@ class TablePanel(Panel):
             self.leave_out.hide()
             return
         self._go_to(picked)
-        self.remark.setText(self.table.data_model.remark(picked) or f"Row {picked + 1:,} is used.")
+        remark = self.table.data_model.remark(picked) or f"Row {picked + 1:,} is used."
+        self.remark.setText(remark, first_sentences(remark))
         is_by_hand = picked + 1 in results.settings.drop_rows
         self.leave_out.setText(f"{'Put back' if is_by_hand else 'Leave out'} row {picked + 1:,}")
         self.leave_out.setVisible(is_by_hand or is_used(data, picked))
 
     def forget(self) -> None:
         super().forget()
-        self.table.data_model.show_data(None, ())
+        self.table.clear()
 
     def _go_to(self, picked: int) -> None:
         """Follow a row that was picked in a plot."""
