@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QWidget
 
 from softmode.analysis.messages import Unavailable
 from softmode.analysis.pipeline.results import Pending, Results
-from softmode.app.window.tabs import LAYOUTS, Tab, panels_of, stack_of
+from softmode.app.window.tabs import LAYOUTS, ROW_HEIGHTS, Tab, panels_of, stack_of
 from softmode.widgets.catalogue import FIGURES, make_panel
 from softmode.widgets.controls.variables import Variables
 from softmode.widgets.look import GAP
 from softmode.widgets.panels.base import Panel
 
-_VARIABLES_WIDTH = 215
+_VARIABLES_WIDTH = 215  # pixels, at least
+_VARIABLES_SHARE = 0.15  # of a wide window
 _FIRST_IN_STACK = 1.6  # times as high as each panel under it
 _FLOATING_SIZE = QSize(480, 380)
 _AREA = Qt.DockWidgetArea.LeftDockWidgetArea  # there is no central widget, so one area fills the window
@@ -168,9 +169,11 @@ class Docks(QMainWindow):
         panel.show()
 
     def _size(self, rows: list[list[list[Panel]]], shares: list[list[float]]) -> None:
-        room = self.window().width() - _VARIABLES_WIDTH
-        row_height = self.window().height() // len(rows)
-        for row, of_row in zip(rows, shares, strict=True):
+        variables_width = max(_VARIABLES_WIDTH, round(_VARIABLES_SHARE * self.window().width()))
+        room = self.window().width() - variables_width
+        heights = ROW_HEIGHTS.get(self.tab, [1] * len(rows))
+        for row, of_row, height in zip(rows, shares, heights, strict=True):
+            row_height = self.window().height() * height / sum(heights)
             widths = [round(room * share / sum(of_row)) for share in of_row]
             self.resizeDocks([stack[0] for stack in row], widths, _ACROSS)
             for stack in row:
@@ -178,7 +181,7 @@ class Docks(QMainWindow):
                 self.resizeDocks(
                     list(stack), [round(row_height * part / sum(parts)) for part in parts], _DOWN
                 )
-        self.resizeDocks([self.variables], [_VARIABLES_WIDTH], _ACROSS)
+        self.resizeDocks([self.variables], [variables_width], _ACROSS)
 
     def bring(self, name: str) -> None:
         """Show a panel: in its own tab if it has one, and else floating."""
@@ -224,9 +227,12 @@ class Docks(QMainWindow):
             self.resizeDocks([self.variables, self.panels[name]], widths, _ACROSS)
 
     def focus_next(self) -> None:
-        stops: list[QWidget] = [self.variables.list, *(panel.canvas for panel in self.shown)]
+        """Go to the next panel, in reading order: to its table or its plot."""
+        panels = sorted(self.shown, key=lambda panel: (panel.y(), panel.x()))
+        docks: list[QWidget] = [self.variables, *panels]
+        stops = [self.variables.list, *map(_main_widget, panels)]
         focus = QApplication.focusWidget()
-        following = stops.index(focus) + 1 if focus in stops else 0
+        following = next((i + 1 for i, dock in enumerate(docks) if focus and dock.isAncestorOf(focus)), 0)
         stop = stops[following % len(stops)]
         stop.window().setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
         stop.activateWindow()
@@ -240,3 +246,17 @@ class Docks(QMainWindow):
 
     def _on_visibility(self) -> None:
         self._settle.start()
+
+
+def _main_widget(panel: Panel) -> QWidget:
+    """The first in sight that takes the keyboard: beside the canvas if there is one, and else a control."""
+    candidates = [*map(panel.splitter.widget, range(panel.splitter.count())), *panel.findChildren(QWidget)]
+    for widget in candidates:
+        if (
+            widget
+            and widget.isVisible()
+            and widget.isEnabled()
+            and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        ):
+            return widget
+    return panel

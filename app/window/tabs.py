@@ -25,13 +25,15 @@ LAYOUTS: dict[Tab, list[dict[Cell, float]]] = {
         {"weights": 1.55, "importance": 1},
     ],
     Tab.DATA: [{"table": 1.15, ("spectra", "scatter"): 1}],
-    Tab.VERDICT: [{("coefficients", "checks"): 2.1, "verdict": 1}],
+    Tab.VERDICT: [{"coefficients": 1}, {"verdict": 1, "checks": 1.35}],
     Tab.SMALL_MODEL: [{"shortlists": 1, "selection": 1}],
     Tab.PREDICTION: [{"prediction": 1, "residuals": 1.4, "curves": 1}, {"new_rows": 1}],
     Tab.IMPORTANCE: [{"importance": 1.4, "coalitions": 1}],
     Tab.WHY: [{"soft_modes": 1.1, "toy": 1}, {"ridge_trace": 1.2, "alpha_scores": 1, "uncertainty": 1}],
     Tab.COMPARE: [{"compare": 1}],
 }
+
+ROW_HEIGHTS = {Tab.VERDICT: (1.4, 1)}  # relative; the rows of other tabs are equally high
 
 PURPOSES = {
     Tab.OVERVIEW: "How the features hang together, and what that does to the weights",

@@ -360,14 +360,22 @@ def test_a_verdict_leads_to_its_evidence(user):
     user.open("glass")
     user.trigger("Verdict")
     panel = user.docks.panels["verdict"]
-    panel.table.selectRow([row[0] for row in panel.table.frame_model.cells].index("energy_1.0"))
+    names = [panel.table.model().index(row, 0).data() for row in range(panel.table.model().rowCount())]
+    assert len(names) < 20 and any(
+        name.endswith(" more") for name in names
+    )  # the crowd of noisy weights is one line
+    panel.table.selectRow(names.index("theta, as a group"))
+    user.click(panel.evidence)
+    assert panel.canvas.isVisible() and panel.canvas.frames[-1].plot.title.startswith("Joint effects")
+    user.click(panel.plot)
+    panel.table.selectRow(names.index("energy_1.0"))
     user.click(panel.evidence)
     assert user.docks.panels["scatter"].isVisible() and user.document.view.pair[0] == "energy_1.0"
 
 
 def test_a_toy_model_opens_as_data_and_pins_outlast_it(user):
     user.open("cement")
-    user.trigger("Pin this result")
+    user.trigger("Pin to compare")
     user.trigger(Tab.WHY)
     toy = user.docks.panels["toy"]
     QTest.keyClick(toy.fields.widget(Toy.kind), Qt.Key.Key_Down)

@@ -1,9 +1,8 @@
 """The coefficient table and the equation, each one click from the clipboard."""
 
-from dataclasses import replace
-
 import pandas as pd
 from PySide6.QtCore import QMimeData, QModelIndex
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QToolButton
 
 from softmode.analysis.messages import Unavailable
@@ -16,14 +15,17 @@ from softmode.analysis.prediction.printed import VERDICT, PrintedTable, printed_
 from softmode.widgets.controls.fields import row
 from softmode.widgets.controls.printed_view import Heading, PrintedView
 from softmode.widgets.controls.status_icons import status_icon
-from softmode.widgets.controls.text import Line, Lines, Paragraph
+from softmode.widgets.controls.text import Line, Paragraph
 from softmode.widgets.figures.view import View
 from softmode.widgets.panels.base import Panel
 from softmode.widgets.panels.commands import Command
 from softmode.widgets.properties import configured
 
-_FEATURES_IN_EQUATION = 12  # more would crowd out the table; the copy has them all
-_ADVICE = "The grey columns help to read the others, and need not be published."
+_FEATURES_IN_EQUATION = (12, 8, 6, 4, 2, 1)  # as many as fit on its line; the copy has them all
+_MEASURED_ROWS = 1000  # they are worded already
+_PLOT_WIDTH = 360  # pixels; with so many to spare, the plot stands beside the table
+_BEFORE_PLOT = 10  # pixels
+_ADVICE = "Grey columns need not be published."
 
 
 class CoefficientsPanel(Panel):
@@ -31,15 +33,14 @@ class CoefficientsPanel(Panel):
         self._printed: PrintedTable | None = None
         self._equation: Equation | None = None
         self._shown: object = None  # all that the table was worded from
-        self.heading = Line()
         self.table = PrintedView("coefficients")
-        self.equation = Lines(1)
+        self.equation = Line()
         self.foot = Paragraph()
         self.copy_table = configured(QToolButton(), text="Copy table", toolTip="To paste into Word or Excel")
-        self.copy_latex = configured(QToolButton(), text="LaTeX", toolTip="Copy the table as LaTeX")
-        self.copy_equation = configured(QToolButton(), text="Equation", toolTip="Copy the equation")
+        self.copy_latex = configured(QToolButton(), text="Copy LaTeX", toolTip="Copy the table as LaTeX")
+        self.copy_equation = configured(QToolButton(), text="Copy equation", toolTip="With all its features")
         self.plot = configured(QToolButton(), text="Plot", checkable=True, toolTip="Show a forest plot")
-        self.add_controls(row(self.heading, self.copy_table, self.copy_latex, self.copy_equation, self.plot))
+        self.bar.insertWidget(1, row(self.copy_table, self.copy_latex, self.copy_equation, self.plot))
         self.splitter.insertWidget(0, self.table)
         self.body.addWidget(row(self.foot))
         self.body.addWidget(row(self.equation))
@@ -72,16 +73,19 @@ class CoefficientsPanel(Panel):
         self._clear()
 
     def _show(self, printed: PrintedTable, equation: Equation) -> None:
-        headings = [Heading(column.head, column.is_number, column.to_publish) for column in printed.columns]
-        names, *_, last = printed.columns
-        if last.head == VERDICT:  # that column is often out of sight, so its icons go beside the names
-            status_of = dict(zip(names.cells, last.cells, strict=True))
-            headings[0] = replace(headings[0], icon=lambda name: status_icon(status_of[name]))
+        names, *others = printed.columns
+        headings = [Heading(names.head)]
+        for column in others:
+            if column.head == VERDICT:
+                headings.append(Heading(column.head, is_main=False, icon=status_icon))
+            else:
+                headings.append(Heading(column.head, is_number=True, is_main=column.to_publish))
         rows = printed.rows
-        self.table.show_rows(headings, len(rows), rows.__getitem__)
-        self.heading.setText(printed.title)
+        self.table.show_rows(headings, len(rows), rows.__getitem__, _MEASURED_ROWS)
+        self.title.setText(printed.title, [self.entry.title])
         self.foot.setText(" ".join([printed.fit, *printed.notes, _ADVICE]))
-        self.equation.setText(equation.described(_FEATURES_IN_EQUATION))
+        briefer = [f"Equation: {equation.text(most)}" for most in _FEATURES_IN_EQUATION]
+        self.equation.setText(equation.described(_FEATURES_IN_EQUATION[0]), briefer)
         self._show_table_or_plot()
 
     def _clear(self) -> None:
@@ -89,18 +93,27 @@ class CoefficientsPanel(Panel):
         self._equation = None
         self._shown = None
         self.table.clear()
-        for label in (self.heading, self.foot, self.equation):
-            label.clear()
+        for label in (self.foot, self.equation):
+            label.setText("")
+        self.title.setText(self.entry.title)
         self._show_table_or_plot()
 
     def _show_table_or_plot(self) -> None:
         has_table = self._printed is not None
         for button in (self.copy_table, self.copy_latex, self.copy_equation, self.plot):
             button.setEnabled(has_table)
-        shows_table = has_table and not self.plot.isChecked()
+        spare = self.width() - self.table.wanted_width
+        has_room = has_table and spare >= _PLOT_WIDTH
+        shows_table = has_room or (has_table and not self.plot.isChecked())
+        self.plot.setVisible(not has_room)
         self.table.setVisible(shows_table)
-        self.show_canvas(not shows_table)
-        self.canvas.setFocusProxy(self.table if shows_table else None)
+        self.show_canvas(has_room or not shows_table)
+        if has_room:
+            self.splitter.setSizes([self.table.wanted_width + _BEFORE_PLOT, spare - _BEFORE_PLOT])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._show_table_or_plot()
 
     def _on_copy_table(self) -> None:
         if self._printed is None:

@@ -1,21 +1,21 @@
 """The table of statuses and reasons, where a row leads to its evidence."""
 
 import math
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
 
-import pandas as pd
-from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QHeaderView, QToolButton
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QToolButton
 
 from softmode.analysis.dataset.model import Dataset
-from softmode.analysis.messages import listing
+from softmode.analysis.messages import listing, number
 from softmode.analysis.pipeline import steps
 from softmode.analysis.pipeline.results import Results
 from softmode.analysis.verdict.rules import Status
 from softmode.analysis.verdict.statuses import Verdict
 from softmode.widgets.controls.fields import row
-from softmode.widgets.controls.frame_view import FrameView
+from softmode.widgets.controls.printed_view import Heading, PrintedView
+from softmode.widgets.controls.status_icons import status_icon
 from softmode.widgets.controls.text import Paragraph
 from softmode.widgets.figures.view import View
 from softmode.widgets.panels.base import Panel
@@ -23,6 +23,13 @@ from softmode.widgets.panels.commands import Command
 from softmode.widgets.properties import configured
 
 _HINT = "Click a line for its reason."
+_HEADINGS = (Heading("Term"), Heading("Standardised", is_number=True), Heading("Verdict", icon=status_icon))
+_GROUPS_PLOT = "Groups"  # its key in the figure
+_CROWD = 20  # weights; so many would bury the lines that matter
+_OF_A_CROWD = {
+    Status.NOISY: "None of these stands clear of its standard error. Point at one under Variables for its numbers.",
+    Status.NEGLIGIBLE: "Each of these is surely small. Point at one under Variables for its numbers.",
+}
 _EVIDENCE = {  # the panel that shows why
     Status.INTERPRETABLE: "ridge_trace",
     Status.NEGLIGIBLE: "uncertainty",
@@ -57,24 +64,37 @@ class _Line:
 
 
 def _feature_lines(data: Dataset, verdict: Verdict) -> list[_Line]:
-    by_reason: dict[str, list[int]] = defaultdict(list)
-    for j, reason in enumerate(verdict.reasons):
-        # Only a reason without a weight in it can be the same by more than chance.
-        by_reason[reason if verdict.statuses[j] is Status.UNIDENTIFIED else str(j)].append(j)
+    """Features that have the same reason share a line, and so do a crowd of them that cannot be told from 0."""
+    tally = Counter(verdict.statuses)
+    sharing: dict[tuple[str, int | None], list[int]] = defaultdict(list)
+    for j, (status, reason) in enumerate(zip(verdict.statuses, verdict.reasons, strict=True)):
+        if status in _OF_A_CROWD and tally[status] >= _CROWD:
+            sharing[_OF_A_CROWD[status], None].append(j)
+        else:  # only a reason without a weight in it can be the same by more than chance
+            sharing[reason, None if status is Status.UNIDENTIFIED else j].append(j)
     lines = []
-    for members in by_reason.values():
+    for (reason, _), members in sharing.items():
         first = members[0]
         features = tuple(verdict.features[j] for j in members)
-        twin = verdict.features[verdict.twins[first]] if verdict.twins[first] >= 0 else None
-        weight = float(verdict.weights[first]) if len(members) == 1 else math.nan
         name = listing(map(data.weight_label, features), 2)
-        lines.append(_Line(name, verdict.statuses[first], weight, verdict.reasons[first], features, twin))
+        line = _Line(name, verdict.statuses[first], math.nan, reason, features)
+        if len(members) == 1:
+            twin = verdict.features[verdict.twins[first]] if verdict.twins[first] >= 0 else None
+            line = replace(line, weight=float(verdict.weights[first]), twin=twin)
+        lines.append(line)
     return lines
 
 
 def _joint_lines(data: Dataset, verdict: Verdict) -> list[_Line]:
     lines = [
-        _Line(f"Group {group.name}", group.status, group.effect, group.reason, group.features, is_group=True)
+        _Line(
+            f"{group.name}, as a group",
+            group.status,
+            group.effect,
+            group.reason,
+            group.features,
+            is_group=True,
+        )
         for group in verdict.groups
     ]
     for whole in verdict.terms:
@@ -95,38 +115,54 @@ def _lines(data: Dataset, verdict: Verdict) -> list[_Line]:
 
 class VerdictPanel(Panel):
     def build(self) -> None:
-        self.table = FrameView("verdict")
-        self.table.setSelectionMode(FrameView.SelectionMode.SingleSelection)
-        self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.table.horizontalHeader().setStretchLastSection(False)
+        self.table = PrintedView("verdict")
         self.reason = Paragraph(_HINT)
-        self.reason.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         self.evidence = configured(QToolButton(), text="Evidence", enabled=False)
+        self.plot = configured(
+            QToolButton(), text="Plot", checkable=True, toolTip="Plot the weights and the groups"
+        )
+        self.bar.insertWidget(1, row(self.plot))
         self.splitter.insertWidget(0, self.table)
-        self.splitter.setOrientation(Qt.Orientation.Vertical)
-        self.splitter.setSizes([1000, 1300])
         self.body.addWidget(row(self.reason, self.evidence))
         self._verdict: Verdict | None = None
         self._lines: list[_Line] = []
         self.table.selectionModel().currentRowChanged.connect(self._on_row)
         self.table.activated.connect(self._on_evidence)
         self.evidence.clicked.connect(self._on_evidence)
+        self.plot.toggled.connect(self._show_table_or_plot)
+        self._show_table_or_plot()
 
     def show_controls(self, results: Results, view: View) -> None:
         verdict = results.get(steps.verdict)
-        self.table.setEnabled(verdict is not None)
         if verdict is self._verdict:
             return
         self._verdict = verdict
         self._lines = _lines(results.data, verdict) if verdict else []
-        self.reason.setText(_HINT)
+        self.reason.setText(self._lines[0].reason if len(self._lines) == 1 else _HINT)
         self.evidence.setEnabled(False)
-        self.show_canvas(verdict is None or not verdict.obstacle)  # it would only say so again
         if verdict and verdict.obstacle:
             self.reason.setText(verdict.obstacle)
-        cells = [(line.name, line.status, line.weight) for line in self._lines]
-        self.table.show_frame(pd.DataFrame(cells, columns=["feature", "status", "weight"]))
-        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.table.show_rows(_HEADINGS, len(self._lines), self._cells)
+        self._show_table_or_plot()
+
+    def _cells(self, index: int) -> tuple[str, ...]:
+        line = self._lines[index]
+        return line.name, "" if math.isnan(line.weight) else number(line.weight), line.status
+
+    def _show_table_or_plot(self) -> None:
+        """With no verdict, the canvas says why."""
+        has_plot = self._verdict is not None and not self._verdict.obstacle
+        shows_plot = self._verdict is None or (has_plot and self.plot.isChecked())
+        self.plot.setVisible(has_plot)
+        self.table.setVisible(not shows_plot)
+        self.show_canvas(shows_plot)
+
+    def _show_groups(self) -> None:
+        self.plot.setChecked(True)
+        self.splitter.refresh()  # the canvas's pages follow its size
+        for page, plots in enumerate(self.canvas.pages):
+            if any(plot.key == _GROUPS_PLOT for plot in plots):
+                self.canvas.show_page(page)
 
     def _on_row(self, index: QModelIndex) -> None:
         if not index.isValid():
@@ -142,7 +178,10 @@ class VerdictPanel(Panel):
 
     def _on_evidence(self) -> None:
         index = self.table.currentIndex()
-        if index.isValid():
-            line = self._lines[index.row()]
-            by_members = line.is_group and line.status is not Status.FRAGILE
-            self.request(Command.SHOW, "correlation" if by_members else _EVIDENCE[line.status])
+        if not index.isValid():
+            return
+        line = self._lines[index.row()]
+        if line.is_group and line.status not in (Status.FRAGILE, Status.UNIDENTIFIED):
+            self._show_groups()
+        else:
+            self.request(Command.SHOW, _EVIDENCE[line.status])
