@@ -1,9 +1,12 @@
 """The shortlists and the small model, as a user meets them."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
 from softmode.analysis.pipeline import steps
 from softmode.analysis.pipeline.analyses.selection import comparison, selection
-from softmode.analysis.settings import Settings
 from softmode.app.window.tabs import Tab
+from softmode.resources import example_path
 
 
 def test_choose_a_size_swap_apply_and_go_back(user):
@@ -19,9 +22,11 @@ def test_choose_a_size_swap_apply_and_go_back(user):
     user.click(panel.again)
     assert user.results.settings.n_features is None
 
-    member, stand_in = next(iter(panel.swaps))
+    member, stand_in = panel.swaps[0]
     before = set(user.results[selection].features)
-    user.click(panel.swaps[member, stand_in])
+    QTest.keyClick(panel.members, Qt.Key.Key_Tab)
+    QTest.keyClick(panel.members, Qt.Key.Key_Return)
+    user.settle()
     chosen = user.results[selection]
     assert set(chosen.features) == before - {member} | {stand_in}
 
@@ -40,7 +45,14 @@ def test_the_other_methods_are_behind_a_switch(user):
     user.open("cement")
     user.trigger(Tab.SMALL_MODEL)
     panel = user.docks.panels["selection"]
-    holdout = panel.fields.widget(Settings.holdout)
-    holdout.activated.emit(holdout.findText("none"))
     user.click(panel.others)
     assert user.docks.panels["other_methods"].isVisible() and "lasso" in user.results[comparison].paths
+
+
+def test_a_table_too_small_to_split_is_one_click_from_its_small_model(user):
+    user.open(example_path("cement"))
+    user.trigger(Tab.SMALL_MODEL)
+    panel = user.docks.panels["selection"]
+    assert user.results.get(selection) is None and not panel.apply.isVisible()
+    user.click(panel.on_all_rows)
+    assert user.results[selection].r2 > 0.97 and not panel.on_all_rows.isVisible()

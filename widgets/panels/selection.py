@@ -1,8 +1,10 @@
 """The small model: its size, its members with their stand-ins, and Apply."""
 
 from functools import partial
+from html import escape
 
-from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QToolButton, QWidget
+from PySide6.QtCore import QUrl
+from PySide6.QtWidgets import QLabel, QToolButton
 
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.messages import number
@@ -12,6 +14,7 @@ from softmode.analysis.pipeline.analyses.selection import (
     applying_selection,
     member_verdicts,
     selection,
+    split,
     swapping,
 )
 from softmode.analysis.pipeline.results import Results
@@ -19,7 +22,8 @@ from softmode.analysis.selection.stand_ins import StandIn
 from softmode.analysis.selection.subsets import Selection
 from softmode.analysis.settings import Settings
 from softmode.widgets.controls.fields import row
-from softmode.widgets.controls.text import Paragraph, menu_text, tooltip
+from softmode.widgets.controls.prose import Prose
+from softmode.widgets.controls.text import Paragraph, tooltip
 from softmode.widgets.figures.view import View
 from softmode.widgets.panels.base import Panel
 from softmode.widgets.panels.commands import Command
@@ -28,7 +32,8 @@ from softmode.widgets.properties import configured
 _SIZES = {"automatic": None} | {str(size): size for size in (*range(1, 21), 30, 50, 100, 200)}
 _CAPS = {"automatic": None} | {f"{cap:,}": float(cap) for cap in (2, 5, 10, 30, 100, 1000)}
 _HOLDOUTS = {"half": 0.5, "a third": 1 / 3, "none": 0.0}
-_HEADS = ("Feature", "Verdict", "Nearly as good: click to swap in")
+_LARGEST_SHARE = 0.45  # of the panel's height, for the members
+_CELL = 'style="padding: 2px 14px 2px 0"'
 
 
 class SelectionPanel(Panel):
@@ -42,11 +47,11 @@ class SelectionPanel(Panel):
         self.others = configured(QToolButton(), text="Other methods…")
         self.others.clicked.connect(partial(self.request, Command.SHOW, "other_methods"))
         self.summary = Paragraph()
-        self.members = configured(
-            QScrollArea(widgetResizable=True), accessibleName="The members and their stand-ins"
-        )
-        self.members.setFrameShape(QScrollArea.Shape.NoFrame)
-        self.swaps: dict[tuple[str, str], QToolButton] = {}  # by the member and its stand-in
+        self.on_all_rows = configured(QToolButton(), text="Select on all rows, with no verdict")
+        self.on_all_rows.clicked.connect(self._on_all_rows)
+        self.members = Prose("The members, and what could take their place", self, _LARGEST_SHARE)
+        self.members.anchorClicked.connect(self._on_swap)
+        self.swaps: list[tuple[str, str]] = []  # each link's member and stand-in
         self._shown: Selection | None = None
         settings = row(
             QLabel("Features"),
@@ -60,8 +65,7 @@ class SelectionPanel(Panel):
         self.add_controls(settings)
         self.add_controls(row(self.summary))
         self.add_controls(self.members)
-        self.body.setStretchFactor(self.members, 1)
-        self.add_controls(row(self.apply, self.again, None, self.others))
+        self.add_controls(row(self.apply, self.on_all_rows, self.again, None, self.others))
 
     def show_controls(self, results: Results, view: View) -> None:
         super().show_controls(results, view)
@@ -72,46 +76,55 @@ class SelectionPanel(Panel):
         self.apply.setEnabled(is_applied or chosen is not None)
         self.again.setVisible(not is_applied and settings != settings.edited(START_AGAIN))
         self.summary.setText(chosen.summary if chosen else "")
+        cannot_split = results.has_finished(split) and results.get(split) is None
+        has_target = settings.target is not None and results.get(steps.data) is not None
+        self.on_all_rows.setVisible(cannot_split and has_target and settings.holdout > 0 and not is_applied)
+        self.apply.setVisible(self.on_all_rows.isHidden())
         if chosen is not self._shown:
             self._shown = chosen
-            self.swaps = {}
-            self.members.setWidget(self._table(results.data, chosen) if chosen else QWidget())
+            self.swaps = []
+            self.members.show_html(self._table(results.data, chosen) if chosen else "")
 
     def forget(self) -> None:
         super().forget()
         self._shown = None
-        self.swaps = {}
-        self.members.setWidget(QWidget())
+        self.swaps = []
+        self.members.show_html("")
 
-    def _table(self, data: Dataset, chosen: Selection) -> QWidget:
-        table = QWidget()
-        grid = QGridLayout(table)
-        grid.setVerticalSpacing(1)
-        grid.setHorizontalSpacing(12)
-        for column, head in enumerate(_HEADS):
-            grid.addWidget(configured(QLabel(head), enabled=False), 0, column)
+    def _table(self, data: Dataset, chosen: Selection) -> str:
+        """A column with nothing in it is left out."""
         verdicts = member_verdicts(data, chosen)
-        for line, member in enumerate(chosen.features, 1):
-            status, reason = verdicts[member]
-            grid.setRowMinimumHeight(line, self.apply.sizeHint().height())
-            grid.addWidget(_plain_label(data.label(member)), line, 0)
-            grid.addWidget(configured(_plain_label(status), toolTip=tooltip(reason)), line, 1)
-            buttons = [self._swap_button(data, chosen, member, each) for each in chosen.stand_ins[member]]
-            grid.addWidget(row(*buttons, None, margin=0), line, 2)
-        grid.setColumnStretch(2, 1)
-        grid.setRowStretch(chosen.size + 1, 1)
-        return table
+        columns = {
+            "Feature": [escape(data.label(member)) for member in chosen.features],
+            "Verdict": [
+                f'<span title="{escape(tooltip(reason))}">{status}</span>' if status else ""
+                for status, reason in map(verdicts.__getitem__, chosen.features)
+            ],
+            "Nearly as good in its place (click to swap)": [
+                ", ".join(self._swap_link(data, chosen, member, each) for each in chosen.stand_ins[member])
+                for member in chosen.features
+            ],
+        }
+        filled = [
+            [f'<span style="font-weight: 600">{head}</span>', *cells]
+            for head, cells in columns.items()
+            if any(cells)
+        ]
+        lines = ("".join(f"<td {_CELL}>{cell}</td>" for cell in line) for line in zip(*filled, strict=True))
+        return f'<table cellspacing="0"><tr>{"</tr><tr>".join(lines)}</tr></table>'
 
-    def _swap_button(self, data: Dataset, chosen: Selection, member: str, stand_in: StandIn) -> QToolButton:
+    def _swap_link(self, data: Dataset, chosen: Selection, member: str, stand_in: StandIn) -> str:
         tip = f"In place of {data.label(member)}: R² {number(stand_in.r2)} for {number(chosen.r2)}"
-        button = configured(QToolButton(), text=menu_text(data.label(stand_in.term)), toolTip=tooltip(tip))
-        button.clicked.connect(partial(self._on_swap, member, stand_in.term))
-        self.swaps[member, stand_in.term] = button
-        return button
+        self.swaps.append((member, stand_in.term))
+        label = escape(data.label(stand_in.term))
+        return f'<a href="{len(self.swaps) - 1}" title="{escape(tooltip(tip))}">{label}</a>'
 
-    def _on_swap(self, member: str, stand_in: str, checked: bool = False) -> None:
+    def _on_swap(self, link: QUrl) -> None:
         if self._shown:
-            self.edited.emit(swapping(self._shown, member, stand_in))
+            self.edited.emit(swapping(self._shown, *self.swaps[int(link.toString())]))
+
+    def _on_all_rows(self) -> None:
+        self.edited.emit({Settings.holdout: 0.0})
 
     def _on_again(self) -> None:
         self.edited.emit(START_AGAIN)
@@ -123,7 +136,3 @@ class SelectionPanel(Panel):
             self.edited.emit(way_back)
         elif self.results.get(selection):
             self.edited.emit(applying_selection(self.results))
-
-
-def _plain_label(text: str) -> Paragraph:
-    return configured(Paragraph(text), wordWrap=False)

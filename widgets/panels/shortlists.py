@@ -1,31 +1,31 @@
 """The shortlists in words, above their figure."""
 
-from PySide6.QtWidgets import QPlainTextEdit
+from html import escape
 
 from softmode.analysis.pipeline import steps
 from softmode.analysis.pipeline.analyses.shortlists import sentences
 from softmode.analysis.pipeline.results import Results
+from softmode.analysis.shortlists.result import Shortlists
 from softmode.analysis.shortlists.wording import assumptions
+from softmode.widgets.controls.prose import Prose
 from softmode.widgets.figures.view import View
 from softmode.widgets.panels.base import Panel
-from softmode.widgets.properties import configured
 
-_LINES = 8  # of text that are in sight; more are a scroll away
+_LARGEST_SHARE = 0.5  # of the panel's height
 
 
 class ShortlistsPanel(Panel):
     def build(self) -> None:
-        self.words = configured(QPlainTextEdit(readOnly=True), accessibleName="The shortlists in words")
-        self.words.setFrameShape(QPlainTextEdit.Shape.NoFrame)
-        self.words.setTabChangesFocus(True)
-        self.words.setFixedHeight((_LINES + 1) * self.fontMetrics().lineSpacing())
+        self.words = Prose("The shortlists in words", self, _LARGEST_SHARE)
         self.add_controls(self.words)
 
     def show_controls(self, results: Results, view: View) -> None:
         super().show_controls(results, view)
         found = results.get(steps.shortlists)
-        lines = [*(f"• {line}" for line in sentences(found)), " ".join(assumptions(found))] if found else []
-        text = "\n".join(lines)
-        if text != self.words.toPlainText():  # or a click on the figure would scroll it back
-            self.words.setPlainText(text)
-        self.words.setVisible(bool(lines))
+        self.words.show_html(_in_words(found) if found else "")
+
+
+def _in_words(found: Shortlists) -> str:
+    lines = "".join(f"<tr><td>•&nbsp;</td><td>{escape(line)}</td></tr>" for line in sentences(found))
+    small_print = escape(" ".join(assumptions(found)))
+    return f'<table cellspacing="0">{lines}</table><p style="margin-top: 4px">{small_print}</p>'
