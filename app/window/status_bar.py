@@ -20,8 +20,8 @@ class StatusBar(QStatusBar):
         self.readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setContentsMargins(6, 0, 8, 0)
         self.setFixedHeight(alpha.sizeHint().height() + 4)  # so the panels stay put as alpha comes and goes
-        self.addWidget(alpha, 4)
-        self.addWidget(self.readout, 3)
+        self.addWidget(alpha, 2)
+        self.addWidget(self.readout, 1)
         for widget in (self.label, self.progress, self.button):
             self.addWidget(widget)
         self.show_work([], paused=False)

@@ -1,9 +1,11 @@
 """The window's one alpha, and the bootstrap's sample size."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QSlider, QStyle, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QSlider, QStyle, QToolButton, QWidget
 
 from softmode.analysis.arrays import Array
 from softmode.analysis.messages import Unavailable, number
@@ -17,6 +19,10 @@ from softmode.widgets.properties import configured
 
 _AT_VIF_LIMIT = "▲"  # below the slider
 _AT_BEST_PREDICTION = "◆"  # above it
+_MEANINGS = {
+    _AT_VIF_LIMIT: f"from where no VIF is above {VIF_LIMIT:g}",
+    _AT_BEST_PREDICTION: "where the cross-validated error is least",
+}
 _MARK_PIXELS = 8
 
 
@@ -57,6 +63,7 @@ class AlphaControl(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._grid = np.array([0.0, 1.0])
+        self._marked: dict[str, float] = {}  # the alpha of each symbol
         self.slider = _Slider()
         self.box = configured(QLineEdit(placeholderText="default"), accessibleName="alpha", maximumWidth=72)
         self.sample = SampleSizeBox()
@@ -66,13 +73,25 @@ class AlphaControl(QWidget):
         layout.setContentsMargins(10, 0, 6, 0)
         for widget in (QLabel("Ridge α"), self.box, self._low, self.slider, self._high):
             layout.addWidget(widget)
-        layout.addWidget(QLabel("  Sample"))
+        self.marks = {
+            _AT_BEST_PREDICTION: self._mark_button(_AT_BEST_PREDICTION, "best prediction"),
+            _AT_VIF_LIMIT: self._mark_button(_AT_VIF_LIMIT, f"VIF {VIF_LIMIT:g}"),
+        }
+        for button in self.marks.values():
+            layout.addWidget(button)
+        layout.addWidget(QLabel("  Bootstrap sample"))
         layout.addWidget(self.sample)
         self.slider.valueChanged.connect(self._on_slid)
         self.slider.sliderReleased.connect(self._on_slid)
         self.box.editingFinished.connect(self._on_typed)
         self.sample.edited.connect(self.edited)
         self.sample.rejected.connect(self.rejected)
+
+    def _mark_button(self, symbol: str, meaning: str) -> QToolButton:
+        """It is the mark's legend, and a click goes to the mark."""
+        button = configured(QToolButton(autoRaise=True), text=f"{symbol} {meaning}")
+        button.clicked.connect(partial(self._on_mark, symbol))
+        return button
 
     def show_results(self, results: Results) -> None:
         try:  # all or nothing, or the slider's range would not match the grid
@@ -96,15 +115,18 @@ class AlphaControl(QWidget):
         self.sample.show_size(data, results.settings.sample_size)
 
     def _show_marks(self, results: Results) -> None:
-        at_limit = results[steps.vif_alpha]
-        marks = {_AT_VIF_LIMIT: nearest(self._grid, at_limit)}
-        tips = [f"{_AT_VIF_LIMIT} max VIF = {number(VIF_LIMIT)} at α = {number(at_limit)}"]
+        self._marked = {_AT_VIF_LIMIT: results[steps.vif_alpha]}
         if plateau := results.get(steps.plateau):
-            marks[_AT_BEST_PREDICTION] = nearest(self._grid, plateau.best_alpha)
-            tips.append(f"{_AT_BEST_PREDICTION} best prediction at α = {number(plateau.best_alpha)}")
-        self.slider.marks = marks
-        self.slider.setToolTip("\n".join(tips))
+            self._marked[_AT_BEST_PREDICTION] = plateau.best_alpha
+        self.slider.marks = {symbol: nearest(self._grid, alpha) for symbol, alpha in self._marked.items()}
+        for symbol, button in self.marks.items():
+            button.setEnabled(symbol in self._marked)
+            if symbol in self._marked:
+                button.setToolTip(f"Go to α = {number(self._marked[symbol])}, {_MEANINGS[symbol]}")
         self.slider.update()
+
+    def _on_mark(self, symbol: str, checked: bool = False) -> None:
+        self.edited.emit({Settings.alpha: self._marked[symbol]})
 
     def _on_slid(self) -> None:
         self.alpha_moved.emit(float(self._grid[self.slider.value()]), not self.slider.isSliderDown())
