@@ -40,7 +40,7 @@ def facts(comparison: Comparison) -> Section:
         _about_model("Data", lambda model: model.data_name),
         _about_model("Target", lambda model: model.target.title if model.target else NO_VALUE),
         _about_model("Rows", _rows_text),
-        Row("Features", lambda pin: Cell(f"{len(pin.features):,}")),
+        Row("Features", _features_cell),
         _about_model("Held-out R²", _r2_text),
         _about_model("Held-out RMSE", _rmse_text),
         _about_model("Scored with", lambda model: _estimator(model.score.alpha) if model.score else NO_VALUE),
@@ -85,6 +85,14 @@ def interval_text(interval: Interval) -> str:
 
 def _about_model(title: str, word: Callable[[PinnedModel], str]) -> Row:
     return Row(title, lambda pin: Cell(word(pin.model) if pin.model else NO_VALUE))
+
+
+def _features_cell(pin: Pin) -> Cell:
+    """A category is one feature, however many weights it has."""
+    n_weights = len(pin.features)
+    if pin.model and len(pin.model.terms) < n_weights:
+        return Cell(f"{len(pin.model.terms):,} ({n_weights:,} weights)")
+    return Cell(f"{n_weights:,}")
 
 
 def _rows_text(model: PinnedModel) -> str:

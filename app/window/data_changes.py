@@ -14,6 +14,7 @@ from softmode.analysis.pipeline.likeness import Likeness, ModelColumns, read_ali
 from softmode.analysis.pipeline.project import Project, is_project_name
 from softmode.analysis.pipeline.replacing import replace_data
 from softmode.analysis.pipeline.sources import open_file
+from softmode.analysis.reading.table import Table
 from softmode.analysis.settings import Settings
 from softmode.app.document.document import Document
 from softmode.app.window.frame import Frame
@@ -21,6 +22,7 @@ from softmode.app.window.loading import Loading, Prepared, Source, data_file, pr
 from softmode.app.window.places import ask_file
 from softmode.app.window.questions import ask
 from softmode.app.window.recent import remember
+from softmode.widgets.controls.typed_row import TypedRowDialog
 
 
 class DataChanges(QObject):
@@ -43,6 +45,13 @@ class DataChanges(QObject):
     def predict_file(self) -> None:
         if path := ask_file(self._frame, "Predict the rows of a file"):
             self._read(path, self._predict)
+
+    def type_row(self) -> None:
+        results = self._document.results
+        if results and (data := results.peek(steps.data)):
+            dialog = TypedRowDialog(self._frame, data, self._document.project.new_rows)
+            dialog.typed.connect(self._add_rows)
+            dialog.open()
 
     def forget_new_rows(self) -> None:
         self._document.replace(replace(self._document.project, new_rows=None))
@@ -92,8 +101,10 @@ class DataChanges(QObject):
 
     def _predict(self, path: Path, new: Project) -> None:
         self._protect(path)
+        self._add_rows(self._model_columns().sheet_of(new.table))
+
+    def _add_rows(self, rows: Table) -> None:
         self._frame.banner.hide()
-        rows = self._model_columns().sheet_of(new.table)
         self._document.replace(replace(self._document.project, new_rows=rows))
         self.rows_added.emit()
 

@@ -12,7 +12,10 @@ from PySide6.QtWidgets import QApplication
 from samples import correlated
 
 from softmode.analysis import Settings, analyze, load_project
+from softmode.analysis.pipeline.analyses.new_rows import predictions
+from softmode.analysis.pipeline.project import save_project
 from softmode.app.main import main
+from softmode.widgets.controls.typed_row import TypedRowDialog
 
 QUICK = ["--resamples", "20"]
 
@@ -170,6 +173,9 @@ def test_one_click_copies_the_coefficients_as_a_table(user, files):
     assert QApplication.clipboard().text().startswith(r"\begin{table}")
     user.click(panel.copy_equation)
     assert QApplication.clipboard().text().startswith("Equation (OLS): y = ")
+    assert panel.canvas.isVisible() and panel.table.isVisible() and not panel.plot.isVisible()
+    user.shell.resize(1000, 740)  # too narrow for both
+    user.settle()
     user.click(panel.plot)
     assert panel.canvas.isVisible() and not panel.table.isVisible()
 
@@ -215,3 +221,35 @@ def test_a_file_that_lacks_a_column_says_so_and_stops_nothing_else(user, answers
     user.document.edit({Settings.exclude: ("x2",)})
     user.settle()
     assert len(column(panel.table, "Predicted")) == 8
+
+
+def test_a_typed_row_is_predicted_as_least_squares_would(user, tmp_path):
+    table = correlated(60, 2).rename(columns={"x0": "dose (mg)"}).assign(site=["a", "b", "c"] * 20)
+    table[["dose (mg)", "x1", "site", "y"]].to_csv(tmp_path / "runs.csv", index=False)
+    user.open(tmp_path / "runs.csv")
+    user.session.edit({Settings.alpha: 0.0})
+    user.trigger("Prediction")
+    panel = user.docks.panels["new_rows"]
+    user.click(panel.type_row)
+    dialog = user.dialog(TypedRowDialog)
+    dose, x1, site = dialog.boxes.values()
+    dose.setText("0.5")
+    x1.setText("much")
+    site.setCurrentText("c")
+    user.click(dialog.accept_button)
+    assert dialog.remark.text() == "x1 needs a number." and user.document.project.new_rows is None
+    x1.setText("-0.25")
+    user.click(dialog.accept_button)
+
+    design = np.column_stack([np.ones(60), table.iloc[:, :2], table.site == "b", table.site == "c"])
+    expected = np.linalg.lstsq(design, table.y)[0] @ [1, 0.5, -0.25, 0, 1]
+    assert user.results[predictions].predicted == pytest.approx([expected])
+    assert len(column(panel.table, "Predicted")) == 1 and not panel.canvas.isVisible()
+    save_project(user.document.project, tmp_path / "work.softmode")
+    user.open(tmp_path / "work.softmode")
+    user.trigger("Prediction")
+    assert user.results[predictions].predicted == pytest.approx([expected])
+    user.click(panel.type_row)
+    dialog = user.dialog(TypedRowDialog)
+    assert dialog.boxes["x1"].text() == "-0.25" and dialog.boxes["site"].currentText() == "c"
+    dialog.reject()

@@ -47,7 +47,7 @@ def test_a_saved_project_to_a_corrected_file_and_a_comparison(user, answers, wri
     user.docks.bring("compare")
     user.settle()
     panel = user.docks.panels["compare"]
-    user.click(panel.pin)
+    user.click(user.session.toolbar.pin)
     user.click(panel.rename)
     user.dialog(QInputDialog).setTextValue("with the typo")
     user.dialog(QInputDialog).accept()
@@ -120,7 +120,7 @@ def test_rows_to_predict_are_read_as_the_data_was_and_can_be_undone(user, write,
 
 def test_added_files_get_weights_and_no_other_data_travels_in_the_project(user, answers, write, tmp_path):
     user.open("cement")
-    user.trigger("Pin this result")
+    user.trigger("Pin to compare")
     user.open(write(RUNS, "runs.csv"))
     user.docks.bring("compare")
     user.settle()

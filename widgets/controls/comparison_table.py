@@ -14,10 +14,11 @@ from softmode.analysis.pipeline.comparison_text import (
     what_changed,
 )
 from softmode.analysis.pipeline.pins import Pin
+from softmode.widgets.controls.fitted_table import FittedTable
 from softmode.widgets.controls.frame_view import ROOT, Index
 from softmode.widgets.controls.status_icons import status_icon
 from softmode.widgets.controls.text import tooltip
-from softmode.widgets.properties import configured
+from softmode.widgets.look import text_font
 
 # As plain integers, since Qt asks for many roles of every cell, and comparing with an enum is slow.
 _DISPLAY = Qt.ItemDataRole.DisplayRole.value
@@ -26,12 +27,8 @@ _ICON = Qt.ItemDataRole.DecorationRole.value
 _FONT = Qt.ItemDataRole.FontRole.value
 
 _MEASURED_ROWS = 60  # columns are fitted to these, so that a large table shows at once
-# In pixels.
-_ROW_PADDING = 6
-_COLUMN_PADDING = 16
-_ICON_ROOM = 22
-_NARROWEST_COLUMN = 110
-_WIDEST_COLUMN = 270
+_MEASURED_TITLES = 1000  # these are worded already
+_ABSENT = Cell("not in the model")
 
 
 class ComparisonModel(QAbstractTableModel):
@@ -41,7 +38,7 @@ class ComparisonModel(QAbstractTableModel):
         super().__init__(parent)
         self.pins: tuple[Pin, ...] = ()
         self.lines: list[tuple[Section, Row | None]] = []  # None for a section's heading
-        self._bold = QFont(parent.font().family(), weight=QFont.Weight.DemiBold)
+        self._bold = text_font(bold=True)
 
     def show_sections(self, pins: tuple[Pin, ...], sections: list[Section]) -> None:
         self.beginResetModel()
@@ -61,7 +58,13 @@ class ComparisonModel(QAbstractTableModel):
         if column == 0:
             return Cell(row.title if row else section.heading)
         pin = self.pins[column - 1]
-        return row.cell(pin) if row and any(pin is each for each in section.pins) else Cell("")
+        if row is None or not any(pin is each for each in section.pins):
+            return Cell("")
+        cell = row.cell(pin)
+        return _ABSENT if section.heading and not cell.text else cell
+
+    def texts(self, line: int) -> list[str]:
+        return [_shown(self.cell(line, column)) for column in range(self.columnCount())]
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.lines)
@@ -76,27 +79,34 @@ class ComparisonModel(QAbstractTableModel):
             return None
         cell = self.cell(index.row(), index.column())
         if role == _ICON:
-            return status_icon(cell.status) if cell.status else None
-        return cell.with_status("\n") if role == _DISPLAY else tooltip(cell.with_status(" "))
+            return (
+                status_icon(cell.status or "") if index.column() else None
+            )  # a blank one keeps the cells in line
+        return _shown(cell) if role == _DISPLAY else tooltip(_shown(cell))
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> str | None:
-        if role == _DISPLAY and orientation == Qt.Orientation.Horizontal and section > 0:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
+        if orientation != Qt.Orientation.Horizontal or section == 0:
+            return None
+        if role == _DISPLAY:
             return self.pins[section - 1].name
-        return None
+        if role == _ICON:
+            return status_icon("")
+        return self._bold if role == _FONT else None
 
 
-class ComparisonTable(QTableView):
+def _shown(cell: Cell) -> str:
+    """A line may break before the status, but not within the interval."""
+    whole = cell.text.replace(" ", "\N{NO-BREAK SPACE}")
+    return f"{whole} {cell.status}" if cell.status else cell.text
+
+
+class ComparisonTable(FittedTable):
     def __init__(self) -> None:
-        super().__init__(showGrid=False)
-        configured(self, accessibleName="models", alternatingRowColors=True, tabKeyNavigation=False)
+        super().__init__("models")
         self.comparison_model = ComparisonModel(self)
         self.setModel(self.comparison_model)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + _ROW_PADDING)
         self.horizontalHeader().setStretchLastSection(True)
-        self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
 
     def show_comparison(self, comparison: Comparison) -> None:
@@ -104,30 +114,20 @@ class ComparisonTable(QTableView):
         about = facts(comparison)
         about.rows.append(what_changed(comparison))
         weights = [section for group in comparison.by_target for section in weight_sections(group)]
-        self.clearSpans()
+        self.clear()
         model.show_sections(comparison.pins, [about, *weights])
-        two_lines = 2 * self.fontMetrics().height() + _ROW_PADDING // 2
-        for line, (section, row) in enumerate(model.lines):
-            if row is None:
-                self.setSpan(line, 0, 1, model.columnCount())
-            elif section.has_statuses:
-                self.setRowHeight(line, two_lines)
-        changes_line = len(about.rows) - 1  # its text wraps, and sets no column's width
-        measured = [
-            line for line in range(min(model.rowCount(), _MEASURED_ROWS)) if not model.is_heading(line)
-        ]
-        for column in range(model.columnCount()):
-            self._fit_column(column, [line for line in measured if column == 0 or line != changes_line])
-        self.resizeRowToContents(changes_line)
+        for line in filter(model.is_heading, range(model.rowCount())):
+            self.setSpan(line, 0, 1, model.columnCount())
+        first_lines = range(min(model.rowCount(), _MEASURED_ROWS))
+        measured = [model.texts(line) for line in first_lines if not model.is_heading(line)]
+        titles = [row.title for _, row in model.lines if row]
+        rooms = [self.room_for("", titles[:_MEASURED_TITLES], wraps=True, has_icon=False)]
+        for column, pin in enumerate(comparison.pins, 1):
+            texts = [pin.name, *(line[column] for line in measured)]
+            rooms.append(self.room_for("", texts, wraps=True, has_icon=True))
+        self.fit(rooms, model.texts)
 
-    def _fit_column(self, column: int, lines: list[int]) -> None:
-        model = self.comparison_model
-        cells = [model.cell(line, column) for line in lines]
-        if column > 0:
-            cells.append(Cell(model.pins[column - 1].name))
-        width = max(self._width_of(cell) for cell in cells) + _COLUMN_PADDING
-        self.setColumnWidth(column, min(max(width, _NARROWEST_COLUMN), _WIDEST_COLUMN))
-
-    def _width_of(self, cell: Cell) -> int:
-        width = self.fontMetrics().horizontalAdvance(max(cell.text, cell.status or "", key=len))
-        return width + _ICON_ROOM if cell.status else width
+    def clear(self) -> None:
+        self.fit((), self.comparison_model.texts)
+        self.clearSpans()
+        self.comparison_model.show_sections((), [])

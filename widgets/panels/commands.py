@@ -17,8 +17,8 @@ class Command(StrEnum):
     TELL = auto()  # a sentence for the status bar
     OPEN_TOY = auto()
     PREDICT_FILE = auto()
+    TYPE_ROW = auto()
     FORGET_NEW_ROWS = auto()
-    PIN = auto()
     PIN_FILES = auto()
     PIN_EXAMPLE = auto()  # the name of an example
     RENAME_PIN = auto()  # the name of a pin, as for the next two

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QLabel, QMenu, QToolButton
 
 from softmode.analysis.messages import Unavailable
-from softmode.analysis.pipeline import steps
 from softmode.analysis.pipeline.analyses.compare import beside_present, pinned
 from softmode.analysis.pipeline.pins import Pin
 from softmode.analysis.pipeline.results import Pending, Results
@@ -26,18 +25,17 @@ class ComparePanel(Panel):
         self._pins: tuple[Pin, ...] = ()
         self.table = ComparisonTable()
         self.splitter.insertWidget(0, self.table)
-        self.splitter.setSizes([1300, 1000])
+        self.splitter.setSizes([1500, 1000])
 
         self.chooser = configured(QComboBox(), accessibleName="pin", placeholderText="none yet")
         self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.chooser.setMinimumContentsLength(_CHOOSER_CHARACTERS)
-        self.pin = self.button("Pin this result", Command.PIN)
         self.go_back = self._pin_button("Go back to it", Command.GO_BACK_TO_PIN)
         self.rename = self._pin_button("Rename…", Command.RENAME_PIN)
         self.remove = self._pin_button("Remove", Command.REMOVE_PIN)
         self.remove_all = self.button("Remove all", Command.REMOVE_ALL_PINS)
-        adding = (self.pin, self.button("Add files…", Command.PIN_FILES), self._examples_button())
-        of_one = (QLabel("Pin"), self.chooser, self.go_back, self.rename, self.remove)
+        adding = (self.button("Add files…", Command.PIN_FILES), self._examples_button())
+        of_one = (QLabel("Pinned"), self.chooser, self.go_back, self.rename, self.remove)
         self.add_controls(row(*adding, None, *of_one, self.remove_all))
 
         self.chooser.currentIndexChanged.connect(self._show_buttons)
@@ -46,7 +44,6 @@ class ComparePanel(Panel):
         self.table.clicked.connect(lambda index: self._on_column(index.column()))
 
     def show_controls(self, results: Results, view: View) -> None:
-        self.pin.setEnabled(results.get(steps.data) is not None)
         self._show_pins(results[pinned].pins)
         try:
             self.table.show_comparison(beside_present(results))
@@ -56,7 +53,7 @@ class ComparePanel(Panel):
     def forget(self) -> None:
         super().forget()
         self._pins = ()  # they hold their tables
-        self.table.comparison_model.show_sections((), [])
+        self.table.clear()
 
     def _show_pins(self, pins: tuple[Pin, ...]) -> None:
         """A new pin is the one chosen. Otherwise the choice keeps its place."""
@@ -88,7 +85,7 @@ class ComparePanel(Panel):
         for name in EXAMPLES:
             menu.addAction(name, partial(self.request, Command.PIN_EXAMPLE, name))
         button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        button.setText("Add an example  ")  # room for the arrow
+        button.setText("Add an example…")
         button.setMenu(menu)
         return button
 
