@@ -3,7 +3,7 @@
 Each raises `Pending` or `Unavailable` as the results do.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
@@ -16,6 +16,7 @@ from softmode.analysis.notice_kinds import NoticeKind
 from softmode.analysis.pipeline import steps
 from softmode.analysis.pipeline.results import Results
 from softmode.analysis.resampling.nested import USEFUL_R2, Score
+from softmode.analysis.settings import Settings
 from softmode.analysis.settings.fitting import VIF_LIMIT
 from softmode.analysis.shortlists.wording import statements
 from softmode.analysis.verdict.advice import Advice
@@ -27,6 +28,8 @@ WELL_R2 = 0.5  # from here, the model explains more of the target's variance tha
 VERY_WELL_R2 = 0.9  # the error is under a third of the target's SD
 _MOST_GROUPS = 2  # beside single weights, in the card's two lines
 _MOST_NAMES = 6  # about what two lines of a card hold
+# Of the commonest level's rows. The SE of that level's weight then comes mostly from the reference.
+_RARE_REFERENCE = 0.2
 
 # The notices that can change the answer, in the order in which to deal with them, each with its title.
 _WEIGHTY = {
@@ -67,6 +70,9 @@ class Card:
     topic: Topic | None = None
     remedy: str = ""  # the label of a button that makes the `changes`
     changes: Changes = field(default_factory=dict)
+    # For where there is too little room. They name less.
+    brief_title: str = ""
+    brief_texts: tuple[str, ...] = ()  # the longest first
 
 
 def prediction_card(results: Results) -> Card:
@@ -79,7 +85,8 @@ def prediction_card(results: Results) -> Card:
     if not score.is_best:
         text += f" This is at ridge α = {number(score.alpha)}" if score.alpha else " This is OLS"
         text += f"; the best α gives {r2_text(best.r2)}." if best.r2 > score.r2 + BETTER_R2 else "."
-    return Card(_how_well(score, data.label(data.target)), text, _tone_of(score), Topic.PREDICTION)
+    title = _how_well(score, data.label(data.target))
+    return Card(title, text, _tone_of(score), Topic.PREDICTION, brief_title=_how_well(score, "the target"))
 
 
 def _how_well(score: Score, target: str) -> str:
@@ -106,14 +113,15 @@ def belief_card(results: Results) -> Card:
     categories = _marked_categories(data, verdict)
     if marked:
         title = f"{len(marked):,} of {count(data.n_features, 'weight')} can be believed"
-        text = listing([*marked, *categories], _MOST_NAMES)
+        texts = _listings([*marked, *categories])
         if groups := _groups_without_a_mark(verdict):
-            text += f". Together only: {'; '.join(groups[:_MOST_GROUPS])}"
-            text += f"; {len(groups) - _MOST_GROUPS} more" if len(groups) > _MOST_GROUPS else ""
-        return Card(title, text, Tone.GOOD, Topic.COEFFICIENTS)
+            named = _with_semicolons(groups, _MOST_GROUPS)
+            counted = count(len(groups), "group")
+            texts = [f"{texts[0]}. Together only: {named}", *(f"{text}. Also {counted}" for text in texts)]
+        return _naming_card(title, texts, Tone.GOOD, Topic.COEFFICIENTS)
     if categories:
         title = f"{count(len(categories), 'category', 'categories')} can be believed"
-        return Card(title, listing(categories, _MOST_NAMES), Tone.GOOD, Topic.VERDICT)
+        return _naming_card(title, _listings(categories), Tone.GOOD, Topic.VERDICT)
     if not results.has_finished(steps.shortlists):  # they can take seconds, and this much is known
         return Card(
             "No single weight can be believed", "Looking for shortlists…", Tone.NEUTRAL, Topic.VERDICT
@@ -122,13 +130,28 @@ def belief_card(results: Results) -> Card:
     if shortlists and (found := statements(shortlists)):
         title = f"No single weight can be believed, but {count(len(found), 'shortlist')} can"
         assumption = "What matters most" if shortlists.evidence.is_discounted else "If few features act"
-        text = f"{assumption}: {'; '.join(each.short for each in found)}"
-        return Card(title, text, Tone.NEUTRAL, Topic.SHORTLISTS)
+        shorts = [each.short for each in found]
+        texts = [f"{assumption}: {_with_semicolons(shorts, most)}" for most in range(len(shorts), 0, -1)]
+        return _naming_card(title, [*texts, "Show lists them."], Tone.NEUTRAL, Topic.SHORTLISTS)
     if groups := _groups_without_a_mark(verdict):
         title = f"No single weight can be believed, but {count(len(groups), 'group')} can"
-        return Card(title, listing(groups, _MOST_NAMES), Tone.NEUTRAL, Topic.VERDICT)
+        return _naming_card(title, _listings(groups), Tone.NEUTRAL, Topic.VERDICT)
     why = verdict.obstacle or f"{sentence_case(troubles(verdict))}."
     return Card("No weight can be believed", why, Tone.WARNING, Topic.VERDICT)
+
+
+def _naming_card(title: str, texts: Sequence[str], tone: Tone, topic: Topic) -> Card:
+    return Card(title, texts[0], tone, topic, brief_texts=tuple(texts[1:]))
+
+
+def _listings(names: Sequence[str]) -> list[str]:
+    """With ever fewer named."""
+    return [listing(names, most) for most in range(min(len(names), _MOST_NAMES), 0, -1)]
+
+
+def _with_semicolons(phrases: Sequence[str], most: int) -> str:
+    text = "; ".join(phrases[:most])
+    return f"{text}; {len(phrases) - most} more" if len(phrases) > most else text
 
 
 def _marked_weights(data: Dataset, verdict: Verdict) -> list[str]:
@@ -166,8 +189,11 @@ def _collinearity_card(results: Results) -> Card:
 
 
 def attention_cards(results: Results) -> list[Card]:
-    """The first is what to do now. Every notice is in one of them. What is pending is left out."""
-    notices = results.notices
+    """The first is what to do now. What is pending is left out.
+
+    Every notice is in one of them, but that of a guessed target, which stands beside the target's name.
+    """
+    notices = [notice for notice in results.notices if notice.kind != NoticeKind.GUESSED_TARGET]
     verdict = results.get(steps.verdict)
     advice = results.get(steps.advice)
     findings = [finding for finding in verdict.findings if not finding.is_settled] if verdict else []
@@ -184,7 +210,26 @@ def attention_cards(results: Results) -> list[Card]:
 
     said = {card.text for card in urgent}
     notes = [notice for notice in notices if notice.text not in said and notice.kind != NoticeKind.ADVICE]
+    notes += _rare_references(results.data)
     return [*urgent, *(_of_notice("Note", notice, Tone.NEUTRAL) for notice in notes)]
+
+
+def _rare_references(data: Dataset) -> Iterator[Notice]:
+    """The reference is a category's first level, unless the user chose one. With two levels it makes no odds."""
+    chosen = data.choices.references
+    for term in data.terms:
+        if not term.is_category or len(term.levels) < 2 or term.name in dict(chosen):
+            continue
+        shares = data.mean[list(term.features)]
+        of_reference = 1 - shares.sum()
+        if of_reference < _RARE_REFERENCE * shares.max():
+            commonest = term.levels[int(shares.argmax())]
+            text = (
+                f"The levels of {term.label} are read against {term.reference}, which has only "
+                f"{number(100 * of_reference, 2)}% of the rows. That widens the interval of every level."
+            )
+            changes: Changes = {Settings.references: (*chosen, (term.name, commonest))}
+            yield Notice(NoticeKind.REFERENCE, text, f"Read against {commonest}", changes)
 
 
 def _warnings(data: Dataset, notices: Sequence[Notice]) -> list[Card]:

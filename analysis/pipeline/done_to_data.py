@@ -21,14 +21,15 @@ def target_phrase(data: Dataset) -> str:
     target = data.label(data.target)
     if data.target in data.recipe.cleaning.logged:
         target = f"ln {target}"
-    return f"Target: {target} (a guess)" if is_target_guessed(data) else f"Target: {target}"
+    return f"Target: {target}"
 
 
 def phrases(results: Results) -> list[str]:
     """All but the target's. The plan's is left out while it is pending."""
     data = results.data
-    is_selected = results.settings.judged_rows is not None
-    features = _selected_features(data) if is_selected else count(data.n_features, "feature")
+    features = _features(data)
+    if results.settings.judged_rows is not None:
+        features += ", selected"
     found = [features, _rows(data), *_transforms(data)]
     if data.choices.row_weight:
         found.append(f"rows weighted by {data.label(data.choices.row_weight)}")
@@ -38,12 +39,12 @@ def phrases(results: Results) -> list[str]:
     return found
 
 
-def _selected_features(data: Dataset) -> str:
-    """Counted as the small model counts them: a category is one, however many weights it has."""
+def _features(data: Dataset) -> str:
+    """A category is one, however many weights it has."""
     features = count(len(data.terms), "feature")
     if data.n_features > len(data.terms):
         features += f" ({count(data.n_features, 'weight')})"
-    return f"{features}, selected"
+    return features
 
 
 def _rows(data: Dataset) -> str:
@@ -77,4 +78,4 @@ def _dependence(data: Dataset, plan: Plan) -> str:
     column = plan.found.column if plan.found else data.choices.cluster
     if column and plan.has_clusters:
         return f"{plan.description}, by {data.label(column)}"
-    return plan.description
+    return f"resampled in {plan.description}"

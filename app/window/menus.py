@@ -114,7 +114,7 @@ class Menus:
         self._add(menu, "&Lower alpha", partial(self._step_alpha, -1), "Ctrl+[")
         self._add(menu, "R&aise alpha", partial(self._step_alpha, 1), "Ctrl+]")
         self._add(menu, "&Default alpha", partial(commands.edit, {Settings.alpha: None}))
-        self._add(menu, "&Pin this result", commands.pinning.pin_present)
+        self._add(menu, "&Pin to compare", commands.pinning.pin_present)
 
     def _fill_view(self, menu: QMenu) -> None:
         docks = self._docks

@@ -42,7 +42,7 @@ class Session(QObject):
         self.commands = Commands(frame, self.document, self.tasks, self.docks)
         self.menus = Menus(frame, self.document, self.commands, self.docks, self.alpha)
         actions = self.menus.actions
-        self.toolbar = Toolbar(actions["Open"], self.menus.exports, actions["Pin this result"])
+        self.toolbar = Toolbar(actions["Open"], self.menus.exports, actions["Pin to compare"])
         self._wanted: set[Step[Any]] = set()  # the steps that the controls around the panels have read
         self._redraw = QTimer(self, singleShot=True, interval=0)
         self._redraw.timeout.connect(self._on_redraw)
@@ -82,6 +82,7 @@ class Session(QObject):
         for signal in (self.alpha.edited, self.answer.edited, variables.edited, variables.viewed):
             signal.connect(self.edit)
         self.answer.shown.connect(self._on_topic)
+        self.answer.target_wanted.connect(variables.choose_target)
         self.toolbar.tab_chosen.connect(self.docks.switch)
         variables.curves_wanted.connect(self._on_curves_wanted)
         self.document.changed.connect(self._on_changed)
@@ -160,6 +161,7 @@ class Session(QObject):
 
     def _leave_welcome_page(self) -> None:
         self.frame.pages.setCurrentWidget(self.docks)
+        self.frame.pages.removeWidget(self.frame.welcome)  # or its height would hold the window open
         self.toolbar.show()
         self.answer.show()
         self.docks.switch(Tab.OVERVIEW)

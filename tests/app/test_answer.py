@@ -4,11 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from samples import correlated, frame
 
 from softmode.analysis import Settings, analyze
+from softmode.analysis.pipeline import steps
 from softmode.analysis.pipeline.answer import Tone, attention_cards, belief_card, prediction_card
 from softmode.app.window.tabs import Tab
 from softmode.widgets.controls.cards import CardView
@@ -113,7 +115,11 @@ def test_what_was_done_to_the_data_is_in_sight(user, tmp_path):
     table.to_csv(tmp_path / "runs.csv", index=False)
     user.open(tmp_path / "runs.csv")
     answer = user.session.answer
-    assert answer.target.text() == "Target: y (a guess)"
+    assert answer.target.text() == "Target: y" and answer.guess.isVisible()
+    assert not any("guess" in card.text for card in answer.cards)
+    user.click(answer.keep_target)
+    user.trigger(Tab.DATA)
+    assert not answer.guess.isVisible()
     user.session.edit({Settings.log: ("x2",), Settings.filters: ("x0>-1",), Settings.cluster: "run"})
     user.settle()
     for phrase in (f"{(table.x0 > -1).sum()} of 300 rows (x0>-1)", "ln of x2", "30 clusters, by run"):
@@ -160,3 +166,44 @@ def test_the_plots_follow_a_change_to_the_dark_look(user, csv, application):
         set_look(application, dark=False)
     user.settle()
     assert canvas.grab().toImage().pixelColor(1, 1).lightness() == 255
+
+
+def test_a_rare_reference_level_is_noted_with_a_way_to_change_it():
+    table = (
+        planted()
+        .assign(soil=["alluvial"] * 6 + ["clay"] * 94 + ["sand"] * 200)
+        .sample(frac=1, random_state=0)
+    )
+    results = analyze(table, "y", n_resamples=20)
+    (card,) = (card for card in attention_cards(results) if "read against alluvial" in card.text)
+    assert "only 2% of the rows" in card.text and card.changes == {Settings.references: (("soil", "sand"),)}
+    chosen = analyze(table, "y", n_resamples=20, references={"soil": "alluvial"})
+    assert not any("read against" in card.text for card in attention_cards(chosen))
+
+
+def test_the_legend_of_a_mark_on_the_slider_goes_to_its_alpha(user):
+    user.open("diabetes")
+    best, at_limit = user.session.alpha.marks.values()
+    user.click(at_limit)
+    assert user.results.alpha == user.results[steps.vif_alpha] and at_limit.text() == "▲ VIF 10"
+    user.click(best)
+    assert user.results.alpha == user.results[steps.plateau].best_alpha
+
+
+def test_f6_reaches_every_panel_and_each_opens_its_menu_by_keyboard(user, csv):
+    user.open(csv)
+    for tab in (Tab.VERDICT, Tab.PREDICTION):
+        user.trigger(tab)
+        user.shell.activateWindow()
+        user.docks.variables.list.setFocus()
+        user.until(user.docks.variables.list.hasFocus, 5)
+        reached = set()
+        for _ in user.docks.shown:
+            user.trigger("Next panel")
+            panel = user.docks.focused
+            reached.add(panel.name)
+            event = QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(5, 5), QPoint(5, 5))
+            QApplication.sendEvent(QApplication.focusWidget(), event)
+            assert panel.menu.isVisible()
+            panel.menu.close()
+        assert reached == shown(user)

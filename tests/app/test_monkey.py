@@ -75,7 +75,7 @@ class Monkey:
         ]
         names += [
             "Maximise or restore panel",
-            "Pin this result",
+            "Pin to compare",
             "Copy figure",
             "Import view",
             *Tab,

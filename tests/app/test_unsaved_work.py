@@ -223,7 +223,7 @@ def test_an_edit_made_while_the_import_view_is_applied(user, csv, hold):
 def test_a_pin_lands_in_the_project_in_which_it_was_made(user, project, answers, tmp_path):
     user.open("cement")
     answers.button, answers.path = "Save", tmp_path / "cement.softmode"
-    user.session.menus.actions["Pin this result"].trigger()
+    user.session.menus.actions["Pin to compare"].trigger()
     user.open(project)
     assert user.document.project.pins == () and len(load_project(answers.path).pins) == 1
 

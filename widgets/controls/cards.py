@@ -2,17 +2,16 @@
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout
 
 from softmode.analysis.pipeline.answer import Card, Tone
-from softmode.widgets.controls.text import Line, Lines, Paragraph, menu_text, tooltip
+from softmode.widgets.controls.text import Line, Lines, NameButton, Paragraph, first_sentences
 from softmode.widgets.look import text_font
 from softmode.widgets.plotting.theme import screen_theme
 from softmode.widgets.properties import configured
 
 _TITLE_PIXELS = 14
 _EDGE = 3  # pixels of the stripe that shows the tone
-_LONGEST_REMEDY = 26  # characters, so that a long name leaves the title its room
 _TONE_COLOURS = {Tone.GOOD: "green", Tone.NEUTRAL: "muted", Tone.WARNING: "orange"}
 
 
@@ -24,13 +23,14 @@ class CardView(QFrame):
         """With `whole`, it grows to hold all its text."""
         super().__init__()
         self.setObjectName("card")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # its width stays put
         self.card = Card("")
         self.title = Line()
         self.title.setFont(text_font(_TITLE_PIXELS, bold=True))
         self.text = Paragraph() if whole else Lines(2)
         self.text.setForegroundRole(QPalette.ColorRole.Text)
         self.evidence = configured(QToolButton(), text="Show", toolTip="Show the evidence")
-        self.remedy = QToolButton()
+        self.remedy = NameButton()
         self.evidence.clicked.connect(self._on_evidence)
         self.remedy.clicked.connect(self._on_remedy)
 
@@ -50,14 +50,18 @@ class CardView(QFrame):
         if card == self.card:
             return
         self.card = card
-        self.title.setText(card.title)
-        self.text.setText(card.text)
+        self.title.setText(card.title, [card.brief_title] if card.brief_title else [])
+        # A long remedy gives way to the title.
+        self.title.setMinimumWidth(
+            self.title.fontMetrics().horizontalAdvance(card.title) if card.remedy else 0
+        )
+        if isinstance(self.text, Lines):
+            self.text.setText(card.text, card.brief_texts or first_sentences(card.text))
+        else:
+            self.text.setText(card.text)
         self.setAccessibleName(f"{card.title}. {card.text}")
         self.evidence.setVisible(card.topic is not None)
-        self.remedy.setVisible(bool(card.remedy))
-        is_long = len(card.remedy) > _LONGEST_REMEDY
-        self.remedy.setText(menu_text(card.remedy[:_LONGEST_REMEDY] + "…" if is_long else card.remedy))
-        self.remedy.setToolTip(tooltip(card.remedy) if is_long else "")
+        self.remedy.show_text(card.remedy)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
