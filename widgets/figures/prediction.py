@@ -9,11 +9,9 @@ from softmode.analysis.pipeline.analyses.alpha_path import (
     held_out_rows,
     predictions_table,
 )
+from softmode.analysis.pipeline.analyses.new_rows import is_nearly_ols
 from softmode.analysis.pipeline.results import Results
 from softmode.widgets.figures.along_alpha import ridge_at
-from softmode.widgets.figures.along_features import (
-    ZERO,
-)
 from softmode.widgets.figures.entry import Entry, attempts, has_target
 from softmode.widgets.figures.of_rows import with_unit
 from softmode.widgets.figures.row_plots import RowPoints, row_plot, shown_rows
@@ -42,24 +40,16 @@ def _measured(results: Results, view: View) -> Plot:
     unit = "of the logarithm" if target and target.is_logged else _unit(results)
     rmse = f"{number(score.rmse)} {unit}".strip()
     rows = "Cross-validated" if n_rows == results.data.n_rows else "Rows held back"
-    title = f"{rows}, {ridge_at(score.alpha)}: R² = {number(score.r2)}, RMSE = {rmse}"
+    model = "nearly OLS" if is_nearly_ols(results) else ridge_at(score.alpha)
+    title = f"{rows}, {model}: R² = {number(score.r2)}, RMSE = {rmse}"
     both = np.concatenate([shown.predicted, shown.measured])
     margin = _MARGIN * np.ptp(both)
     limits = (float(both.min() - margin), float(both.max() + margin))
-    diagonal = Line(np.array(limits), np.array(limits), 1, colour="muted")
+    diagonal = Line(np.array(limits), np.array(limits), 1, colour="muted", label="perfect prediction")
     x = Axis(f"predicted {_target(results)}", limits=limits)
     y = Axis(f"measured {_target(results)}", limits=limits)
     points = RowPoints(shown.rows, shown.predicted, shown.measured, n_rows)
     return row_plot(results, view, title, x, y, points, behind=[diagonal], square=True)
-
-
-def _residuals(results: Results, view: View) -> Plot:
-    shown, n_rows = _scored(results, view)
-    points = RowPoints(shown.rows, shown.predicted, shown.residuals, n_rows)
-    x = Axis(f"predicted {_target(results)}")
-    unit = _unit(results)
-    y = Axis(f"measured − predicted ({unit})" if unit else "measured − predicted")
-    return row_plot(results, view, "Cross-validated errors", x, y, points, behind=[ZERO])
 
 
 def _target(results: Results) -> str:
@@ -72,8 +62,8 @@ def _unit(results: Results) -> str:
 
 
 def draw(results: Results, view: View) -> Figure:
-    plots = attempts(results, view, {"Predictions": _measured, "Residuals": _residuals})
-    return Figure(plots, columns=(1, 1), row_height=0.3, least_height=260)
+    plots = attempts(results, view, {"Predictions": _measured})
+    return Figure(plots)
 
 
 FIGURE = Entry("prediction", "Prediction", draw, (predictions_table,), applies=has_target)

@@ -56,12 +56,17 @@ def predicting_equation(results: Results) -> Equation:
     return Equation(results.data, results[steps.score].alpha)
 
 
+def is_nearly_ols(results: Results) -> bool:
+    """Whether the ridge that predicts shrinks no mode by half."""
+    return bool(0 < results[steps.score].alpha < results[steps.modes].eigenvalues[-1])
+
+
 def model_sentence(results: Results) -> str:
     """Which model predicts, and how well."""
     score = results[steps.score]
     why = "chosen by cross-validation" if score.is_best else "as set"
     estimator = predicting_equation(results).estimator
-    if 0 < score.alpha < results[steps.modes].eigenvalues[-1]:  # it shrinks no mode by half
+    if is_nearly_ols(results):
         estimator += " (nearly OLS)"
     return f"Predictions use {estimator}, {why}: {score_text(results.data, score)}."
 
