@@ -16,7 +16,7 @@ from softmode.widgets.plotting.canvas import Canvas
 from softmode.widgets.plotting.date_ticks import date_ticks
 from softmode.widgets.plotting.export import Page, encode, to_image
 from softmode.widgets.plotting.frames import arrange
-from softmode.widgets.plotting.spec import Axis, Captions, Figure, Heat, Line, Names, Plot, Points, Shape
+from softmode.widgets.plotting.spec import Axis, Figure, Heat, Line, Names, Plot, PointLabels, Points, Shape
 from softmode.widgets.plotting.theme import Theme
 
 STEPS = np.array([1.0, 1.2, 1.7])
@@ -95,7 +95,7 @@ def test_a_drag_pans_a_zoomed_plot_by_as_much_as_the_pointer_moved(canvas):
 
 def test_control_characters_in_names_leave_the_svg_valid(application):
     name = "a\x00b\x01c\x1bd\ufffee\udc80f"
-    marks = [Points(np.zeros(1), np.zeros(1), label=name), Captions(np.zeros(1), np.zeros(1), [name])]
+    marks = [Points(np.zeros(1), np.zeros(1), label=name), PointLabels(np.zeros(1), np.zeros(1), {0: name})]
     drawn = Plot(name, Axis(name, names=Names((name,))), Axis(name), marks)
     for plot, n_texts in ((drawn, 6), (Plot(name, note=name), 2)):
         svg = ElementTree.fromstring(encode(Figure([plot]), Page(), "svg", {"table": f"<&{name}"}))

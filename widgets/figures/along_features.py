@@ -11,6 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from softmode.analysis.arrays import Array
 from softmode.analysis.dataset.model import Dataset, once_per_dataset
 from softmode.analysis.dataset.naming import LONG_SERIES, name_runs
+from softmode.analysis.dataset.terms import without_unit
 from softmode.analysis.pipeline.results import Results
 from softmode.widgets.figures.ordering import Series, find_series, joined_to_next
 from softmode.widgets.figures.view import View
@@ -40,6 +41,7 @@ ZERO = Rule(0, horizontal=True, colour="faint", guide=True)
 WEIGHT = "standardised weight"
 _ALL_NAMED = 40  # features; beyond, the axis may label only their groups, so those that matter are named
 _MOST_POINTED_OUT = 6
+_MOST_LISTED = 2  # features beside a spectrum, in one label of the axis
 _PEAKS_ALONG = 25  # a peak is the highest within this fraction of a series, to either side
 _SMOOTH = 1.0  # the mean square step of a mean spectrum is below this many variances; that of noise is 2
 _QUANTITIES = {  # for channels that are named by a number and a unit alone
@@ -143,10 +145,10 @@ class Row:
             return []
         chosen = [*self._outside_the_families(), *chosen]
         texts = {int(i): self.labels[i] for i in islice(chosen, _MOST_POINTED_OUT)}
-        return [PointLabels(self.places, values, texts, colour="ink")]
+        return [PointLabels(self.places, values, texts, colour="ink")] if texts else []
 
     def _outside_the_families(self) -> list[int]:
-        """A few further features beside a spectrum have no label on the axis."""
+        """A few further features beside a spectrum share one label on the axis."""
         others = set(range(len(self.keys))) if self.names.families else set()
         for family in self.names.families:
             others -= set(range(family.start, family.start + len(family.numbers)))
@@ -160,8 +162,8 @@ class Row:
         tops = np.flatnonzero(sizes >= nearby.max(axis=1))
         return [int(i) for i in tops[np.argsort(-sizes[tops], kind="stable")[:most]]]
 
-    def errors(self, centre: Array, error: Array, colour: str = "accent", label: str = "") -> Mark:
-        opacity = 0.3 if self.is_dense else 0.9
+    def errors(self, centre: Array, error: Array, colour: str = "accent", label: str = "") -> Whiskers:
+        opacity = 0.45 if self.is_dense else 0.9
         return Whiskers(
             self.places, centre - error, centre + error, colour=colour, label=label, opacity=opacity
         )
@@ -208,25 +210,42 @@ def _names(labels: tuple[str, ...], all_series: Sequence[Series]) -> Names:
     runs = tuple((series.title, series.start, series.stop) for series in all_series)
     if len(runs) == 1:
         (only,) = all_series
-        runs = ((_channel_axis(only.title, only.numbers).label, only.start, only.stop),)
+        runs = (
+            *_few_together(labels, 0, only.start),
+            (_channel_axis(only.title, only.numbers).label, only.start, only.stop),
+            *_few_together(labels, only.stop, len(labels)),
+        )
     families = tuple(Family(series.start, tuple(f"{n:g}" for n in series.numbers)) for series in all_series)
     are_all_members = sum(len(family.numbers) for family in families) == len(labels)
     return Names(labels, runs, go_by_group=is_many or are_all_members, families=families)
 
 
+def _few_together(labels: tuple[str, ...], start: int, stop: int) -> list[tuple[str, int, int]]:
+    """One label for the features on one side of a spectrum, if there are any."""
+    if start == stop:
+        return []
+    is_few = stop - start <= _MOST_LISTED
+    return [(", ".join(labels[start:stop]) if is_few else "other features", start, stop)]
+
+
 def _over_the_mean(row: Row, data: Dataset) -> Row:
-    """The row itself, unless it is a spectrum."""
-    if not row.names.are_numbers or len(row.keys) < LONG_SERIES:
-        return row
+    """The row itself, unless it is a spectrum, alone or beside other features."""
+    channels = slice(None) if row.names.are_numbers else slice(0)
+    if len(row.names.families) == 1:
+        (family,) = row.names.families
+        channels = slice(family.start, family.start + len(family.numbers))
+    keys = row.keys[channels]
     mean_of = dict(zip(data.features, data.mean.tolist(), strict=False))
-    if not all(key in mean_of for key in row.keys):
+    if len(keys) < LONG_SERIES or not all(key in mean_of for key in keys):
         return row
-    mean = np.array([mean_of[key] for key in row.keys])
+    mean = np.array([mean_of[key] for key in keys])
     if np.square(np.diff(mean)).mean() >= _SMOOTH * mean.var():
         return row
     is_treated = data.choices.snv or data.choices.derivative
     label = "mean spectrum, treated" if is_treated else "mean spectrum"
-    return replace(row, behind=(Backdrop(row.places, mean, colour="muted", opacity=0.14, label=label),))
+    return replace(
+        row, behind=(Backdrop(row.places[channels], mean, colour="muted", opacity=0.14, label=label),)
+    )
 
 
 @once_per_dataset
@@ -247,7 +266,11 @@ def feature_row(results: Results) -> Row:
 def _logged_labels(data: Dataset) -> dict[str, str]:
     """By name, for the terms and the target that enter the model as logarithms."""
     terms = [*data.terms, data.recipe.target]
-    return {term.name: f"ln {term.label}" for term in terms if term and term.is_logged and not term.parents}
+    return {
+        term.name: f"ln({without_unit(term.label, term.unit)})"
+        for term in terms
+        if term and term.is_logged and not term.parents
+    }
 
 
 def model_label(data: Dataset, name: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from softmode.analysis.messages import count, listing, number
+from softmode.analysis.messages import count, number
 from softmode.analysis.pipeline.analyses.importance import coalition_gains, gain_by_size_table, importance
 from softmode.analysis.pipeline.results import Results
 from softmode.widgets.figures.along_features import (
@@ -29,6 +29,13 @@ from softmode.widgets.plotting.spec import (
 )
 
 _R2_DECIMALS = 9  # beyond them, the R² of the empty coalition is rounding
+_MOST_ON_PAPER = 20  # features; more would stretch the plot beside them
+
+
+def _with(members: tuple[str, ...]) -> str:
+    if not members:
+        return "With no feature"
+    return f"With {members[0]}" if len(members) == 1 else f"With the {len(members)} that are ticked"
 
 
 def _outsiders(results: Results, view: View) -> Plot:
@@ -49,9 +56,10 @@ def _outsiders(results: Results, view: View) -> Plot:
 
     members = row.labels[: len(inside)]
     ticked = replace(row, labels=(*(f"✓ {label}" for label in members), *row.labels[len(inside) :]))
-    title = f"{listing(members, 2) or 'With no feature'}: R² = {number(round(coalition.r2, _R2_DECIMALS))}"
+    title = f"{_with(members)}: R² = {number(round(coalition.r2, _R2_DECIMALS))}"
     marks = [Bars(np.arange(len(order)), gains, horizontal=True)]
-    return ticked.ranked_plot(title, Axis("R² that each would add"), marks, view, hit)
+    plot = ticked.ranked_plot(title, Axis("R² that each would add"), marks, view, hit)
+    return replace(plot, most_on_paper=_MOST_ON_PAPER)
 
 
 def _gain(results: Results, view: View) -> Plot:

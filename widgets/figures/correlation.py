@@ -32,6 +32,8 @@ _MOST_SLANTED = 12  # names under the matrix; more would crowd
 _LONGEST_SLANTED = 20  # characters
 _NO_DISTANCE = 1e-4  # from 1, that the colour bar's digits could show
 _ALL_HIGH = 0.5  # if no r is lower, the full range of colours would show one red square
+_ALIKE_MEAN = 0.75  # a feature with a lower mean r stands apart from the rest
+_MOST_ALIKE = 0.9  # of the features, that must be alike for the colours to follow them
 
 
 @lru_cache(maxsize=4)
@@ -51,8 +53,14 @@ def _axes(names: Names, label: str) -> tuple[Axis, Axis]:
 
 
 def _lowest_colour(values: Array) -> float:
-    """−1; or, where all r are near 1, the least of them, rounded down to a digit of its distance from 1."""
-    distance = 1 - float(values.min())
+    """−1; or, where all r are near 1, the least of them, rounded down to a digit of its distance from 1.
+
+    A few other features beside a spectrum do not count.
+    """
+    is_alike = values.mean(axis=0) > _ALIKE_MEAN
+    if is_alike.mean() < _MOST_ALIKE:
+        is_alike[:] = True
+    distance = 1 - float(values.min(axis=0, where=is_alike[:, None], initial=1)[is_alike].min())
     if not _NO_DISTANCE < distance <= 1 - _ALL_HIGH or len(values) <= 2:
         return -1.0
     digit = 10.0 ** math.floor(math.log10(distance))
@@ -73,13 +81,21 @@ def _matrix(results: Results, view: View) -> Plot:
         return Hit(text, {View.selected: (name,), View.pair: pair, View.row: None})
 
     lowest = _lowest_colour(values)
+    has_lower = lowest > 0 and values.min() < lowest
     marks = [
-        Heat(values, order, order, lowest),
+        Heat(
+            values,
+            order,
+            order,
+            lowest,
+            colour="muted",
+            label=f"below {number(lowest, 5)}" if has_lower else "",
+        ),
         *row.highlight(view, horizontal=True, by_index=True),
         *row.highlight(view, by_index=True),
     ]
     title = "Correlation r between features"
-    if lowest > 0:
+    if lowest > 0 and not has_lower:
         title += f": all above {number(lowest, 5)}"
     return Plot(title, *_axes(row.names, row.axis.label), marks, Targets(None, None, hit), square=True)
 
@@ -88,7 +104,7 @@ def _with_target(results: Results, view: View) -> Plot:
     results.data.require_target()
     row = feature_row(results)
     values = np.asarray(target_correlation(results))
-    title = f"With {model_label(results.data, results.data.target or '')}"
+    title = f"Correlation with {model_label(results.data, results.data.target or '')}"
     if row.names.are_numbers:
         y = Axis("correlation r", with_zero=True)
         return row.plot(title, y, row.curve(values), view, lambda i: f"r = {number(values[i])}")

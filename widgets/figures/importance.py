@@ -30,14 +30,12 @@ from softmode.widgets.plotting.spec import (
     Hit,
     Mark,
     Plot,
-    Rule,
     Whiskers,
 )
 
 _NEF = "net effect (NEF)"
 _NEF_APART = 4  # times the largest INEF: beside a larger NEF the INEFs would vanish, so it gets its own plot
 _N_NAMED = 3  # of the largest bars, where they are not sorted
-_HEADROOM = 1.15  # times the largest bar, for those names
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +139,6 @@ def _bars(results: Results, view: View, title: str, shares: _Shares) -> Plot:
         return row.ranked_plot(title, _share_axis(view), marks, view, lambda i: row.hit(i, describe(i)))
     if is_curve or not shares.with_nef:
         marks += row.pointed_out(values, row.peaks(values, _N_NAMED))
-        marks.append(Rule(_HEADROOM * values.max(), horizontal=True, opacity=0))
     return row.plot(title, _share_axis(view), marks, view, describe)
 
 
@@ -153,11 +150,11 @@ def _nef_is_apart(found: Importance | None) -> bool:
 
 def _inef(results: Results, view: View) -> Plot:
     found = results[importance]
-    title = f"Fair share of R² = {number(found.game.total)} (INEF)"
+    title = f"Fair share (INEF) of R² = {number(found.game.total)}"
     if len(found.game.controls):
         title += f" beyond the controls' {number(found.baseline)}"
     if not found.is_exact:
-        title += f", to ±{number(float(np.linalg.norm(found.errors)), 1)}"
+        title += ", sampled"
     if importance in results.unfinished:
         title += ", refining"
     if found.game.alpha:

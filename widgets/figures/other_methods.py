@@ -41,6 +41,8 @@ from softmode.widgets.plotting.spec import (
     Targets,
 )
 
+_MOST_ON_PAPER = 12  # features; more would stretch the plot beside them
+
 
 class _Style(NamedTuple):
     colour: str
@@ -117,21 +119,28 @@ def _r2(results: Results, view: View) -> Plot:
 
 
 def _max_vif(results: Results, view: View) -> Plot:
-    plot = _against_size(results, "Max VIF", Axis("VIF", log=True), lambda subset: subset.max_vif)
-    cap = Rule(results[selection].cap, horizontal=True, dashed=True, colour="muted")
+    plot = _against_size(
+        results, "Largest variance inflation", Axis("max VIF", log=True), lambda subset: subset.max_vif
+    )
+    cap = Rule(results[selection].cap, horizontal=True, dashed=True, colour="muted", label="the cap")
     return replace(plot, marks=[cap, *plot.marks])
 
 
 def _interpretable(results: Results, view: View) -> Plot:
     if not results.settings.holdout:
         raise Unavailable("With no rows held back, there is no verdict.")
+    if not any(subset.n_interpretable for path in results[comparison].paths.values() for subset in path):
+        raise Unavailable("No subset has an interpretable weight.")
     y = Axis("count", whole=True, with_zero=True)
     return _against_size(results, "Interpretable weights", y, lambda subset: subset.n_interpretable)
 
 
 def _roughness(results: Results, view: View) -> Plot:
     return _against_size(
-        results, "Roughness", Axis("roughness", with_zero=True), lambda subset: subset.roughness
+        results,
+        "How much the weights zigzag",
+        Axis("roughness", with_zero=True),
+        lambda subset: subset.roughness,
     )
 
 
@@ -144,7 +153,8 @@ def _frequency(results: Results, view: View) -> Plot:
         return row.hit(i, f"picked in {found.frequency[order[i]]:.0%}")
 
     marks = [Bars(np.arange(len(order)), 100 * found.frequency[order], horizontal=True)]
-    return row.ranked_plot("How often picked", Axis("% of resamples", limits=(0, 100)), marks, view, hit)
+    plot = row.ranked_plot("How often picked", Axis("% of resamples", limits=(0, 100)), marks, view, hit)
+    return replace(plot, most_on_paper=_MOST_ON_PAPER)
 
 
 def draw(results: Results, view: View) -> Figure:

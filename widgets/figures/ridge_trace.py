@@ -38,7 +38,6 @@ from softmode.widgets.plotting.spec import (
 MOST_LINES = 120  # more could not follow the slider
 _COLOURS = ("blue", "orange", "green", "purple", "ink")  # red is the line of alpha
 _MOST_NAMED = len(_COLOURS)
-_LONGEST_ON_A_LINE = 26  # characters; longer names go into the legend
 _TAME_FROM = 1 / 30  # of the default alpha: the weights from there on set the linear part of the axis
 _WILD = 5  # times the largest tame weight; soft modes can blow the weights up a million times
 
@@ -62,20 +61,17 @@ def _named_lines(results: Results, view: View) -> list[Mark]:
         index = int(np.abs(path.alphas - results.default_alpha).argmin())
         places = row.peaks(np.abs(path.weights[index, results.order]), _MOST_NAMED)
     names = [row.labels[place] for place in places]
-    are_short = max(map(len, names)) <= _LONGEST_ON_A_LINE
     bands: list[Mark] = []
     lines = []
-    for place, name, colour in zip(places, names, _COLOURS, strict=False):
+    for place, colour in zip(places, _COLOURS, strict=False):
         j = results.order[place]
         if bootstrap:
             mean = bootstrap.mean[:, j]
             std = bootstrap.std[:, j]
             label = "" if bands else "bootstrap mean ± SD"
             bands.append(Band(path.alphas, mean - std, mean + std, colour=colour, opacity=0.22, label=label))
-        lines.append(
-            Line(path.alphas, path.weights[:, j], 1.8, colour=colour, label="" if are_short else name)
-        )
-    return [*bands, *lines, LineLabels(lines, names)] if are_short else [*bands, *lines]
+        lines.append(Line(path.alphas, path.weights[:, j], 1.8, colour=colour))
+    return [*bands, *lines, LineLabels(lines, names)]
 
 
 def _trace(results: Results, view: View) -> Plot:
@@ -87,8 +83,11 @@ def _trace(results: Results, view: View) -> Plot:
     # Every second alpha is smooth enough for the thin lines.
     alphas = path.alphas[::2]
     weights = path.weights[::2, results.order[shown]].T
-    thin_lines = Line(alphas, weights, 0.8, colour="muted", opacity=0.35)
-    marks = [plateau_span(results), ZERO, thin_lines, alpha_line(results), *_named_lines(results, view)]
+    named = _named_lines(results, view)
+    n_named = sum(isinstance(mark, Line) for mark in named)
+    label = "other features" if len(shown) > n_named else ""
+    thin_lines = Line(alphas, weights, 0.8, colour="muted", opacity=0.35, label=label)
+    marks = [plateau_span(results), ZERO, thin_lines, alpha_line(results), *named]
 
     def hit(point: int) -> Hit:
         line, i = divmod(point, len(alphas))

@@ -19,7 +19,6 @@ from softmode.widgets.figures.entry import Entry, attempts
 from softmode.widgets.figures.view import View
 from softmode.widgets.plotting.spec import (
     Axis,
-    Captions,
     Figure,
     Line,
     Mark,
@@ -27,6 +26,7 @@ from softmode.widgets.plotting.spec import (
     Points,
     Rule,
     Shape,
+    Span,
 )
 
 _LIMIT_RULE = Rule(VIF_LIMIT, horizontal=True, colour="muted", opacity=0.6, label=f"VIF {number(VIF_LIMIT)}")
@@ -38,7 +38,7 @@ def vif_guides(alphas: Array) -> list[Mark]:
     """No ridge VIF exceeds 1/(4α)."""
     ends = alphas[alphas > 0][[0, -1]]
     return [
-        Line(ends, 1 / (4 * ends), 1, dashed=True, colour="ink", label="bound 1/(4α)", guide=True),
+        Line(ends, 1 / (4 * ends), 1, dashed=True, colour="ink", label="upper bound 1/(4α)", guide=True),
         _LIMIT_RULE,
     ]
 
@@ -47,11 +47,12 @@ def _largest(results: Results, view: View) -> Plot:
     alphas = results.path.alphas
     values = results[largest_vif]
     tail = np.array([_TAIL_START, alphas[-1]])
+    eigenvalues = results.modes.positive
     marks = [
+        Span(eigenvalues[-1], eigenvalues[0], colour="muted", opacity=0.1, label="range of eigenvalues"),
         *vif_guides(alphas),
-        Line(tail, tail**-2, 1, dashed=True, colour="green", label="α⁻²", guide=True),
+        Line(tail, tail**-2, 1, dashed=True, colour="green", label="strong ridge: α⁻²", guide=True),
         Line(alphas, values, 2),
-        Captions(results.modes.positive[[-1, 0]], None, ["λmin", "λmax"], colour="muted"),
     ]
     return alpha_plot(
         results, "Largest variance inflation", Axis("max VIF", log=True), marks, values, "max VIF"

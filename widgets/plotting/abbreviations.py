@@ -6,7 +6,10 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from os.path import commonprefix
+
+from softmode.widgets.plotting.theme import Theme, count_lines, printable
 
 Fits = Callable[[str], bool]
 Words = tuple[str, ...]  # each with the space or the underscore that follows it
@@ -14,6 +17,17 @@ Words = tuple[str, ...]  # each with the space or the underscore that follows it
 _BETWEEN_WORDS = re.compile(r"(?<=[ _])(?![ _])|(?<=[a-z])(?=[A-Z][a-z]|\d)")
 _LEAST_LETTERS = 4  # of a word that is cut
 _FILLER = re.compile(r"[a-z]{1,3} ")  # such as "of" and "the", which say nothing before a gap
+
+
+@lru_cache(maxsize=64)  # the same names are laid out for each move of a slider
+def cut_to_fit(names: tuple[str, ...], width: float, most_lines: int, theme: Theme) -> list[str]:
+    """Each on at most so many lines of this width."""
+
+    def fits(text: str) -> bool:
+        block = theme.broken_at_words(text, width) if most_lines > 1 else text
+        return count_lines(block) <= most_lines and theme.block_width(block) <= width
+
+    return [theme.wrap(text, width) for text in abbreviated(list(map(printable, names)), fits)]
 
 
 def abbreviated(names: Sequence[str], fits: Fits) -> list[str]:

@@ -1,93 +1,122 @@
 """Paint texts beside points, where they cover nothing that matters."""
 
-from collections.abc import Iterator
-from itertools import islice
+import math
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain, islice, product
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from softmode.analysis.arrays import Array
+from softmode.widgets.plotting.abbreviations import cut_to_fit
 from softmode.widgets.plotting.frames import Frame
-from softmode.widgets.plotting.shapes import draw_segments, pen
-from softmode.widgets.plotting.spec import Captions, Line, LineLabels, PointLabels
+from softmode.widgets.plotting.shapes import pen
+from softmode.widgets.plotting.spec import Line, LineLabels, PointLabels
 from softmode.widgets.plotting.theme import Theme, printable
 
 # In pixels.
-_TICK_HEIGHT = 5
-_LIFT = 2  # of a caption above its point
+_LIFT = 2  # of a name above its line
 _CLEAR_OF_POINTS = 3
 _CLEAR_OF_TEXTS = 4
-_CLEAR_OF_AXIS = 2
-_LABEL_DISTANCE = 6.5  # from a point to its label, at a theme's scale of 1
+
+# In pixels, at a theme's scale of 1.
+_LABEL_DISTANCES = (6.5, 16, 30)  # from a point to its label
+_LONGEST_UNLED = 8
+_LEAD_WIDTH = 0.5
 
 _PALING = 0.7  # the opacity of the ground behind a label
+_WIDEST_ON_A_LINE = 0.5  # of the plot's width
 _PLACES_ALONG = 14  # a line, at which its name is tried
 _MOST_LABELS = 15  # more would hide the cloud that they describe
 # Where a label is tried, as steps to the right and down: first beside its point, then at its corners.
 _SIDES = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
 
-_BASELINE = 0.95  # text sizes below the top of a line
-_DIGIT_BASELINE = 0.86  # the same in a box one text size high, which puts digits in its middle
-
-
-def paint_captions(painter: QPainter, mark: Captions, frame: Frame, theme: Theme) -> None:
-    painter.setPen(pen(theme.colour(mark.colour), theme.scale))
-    area = frame.area
-    xs = frame.x_pixels(mark.x)
-    if mark.y is None:
-        ys = np.full(len(xs), area.bottom() - _TICK_HEIGHT)
-        draw_segments(painter, xs, ys, xs, area.bottom())
-    else:
-        ys = frame.y_pixels(mark.y) - _LIFT
-
-    taken: list[QRectF] = []
-    for x, y, text in zip(xs, ys, mark.texts, strict=False):
-        if not area.left() <= x <= area.right():
-            continue
-        width = theme.width_of(text)
-        left = min(max(x - width / 2, area.left() + _CLEAR_OF_AXIS), area.right() - width)
-        box = QRectF(left, max(y - theme.line_height, area.top()), width, theme.line_height)
-        is_within_width = (xs > box.left() - _CLEAR_OF_POINTS) & (xs < box.right() + _CLEAR_OF_POINTS)
-        is_higher = ys < y - 1
-        if (is_within_width & is_higher).any() or any(box.intersects(other) for other in taken):
-            continue
-        taken.append(box.adjusted(-_CLEAR_OF_TEXTS, 0, _CLEAR_OF_TEXTS, 0))
-        _write(painter, box, text, theme)
+_DIGIT_BASELINE = (
+    0.86  # text sizes below the top of a box one text size high, which puts digits in its middle
+)
 
 
 def paint_point_labels(painter: QPainter, mark: PointLabels, frame: Frame, theme: Theme) -> None:
     if not mark.texts:
         return
-    painter.setPen(theme.colour(mark.colour))
     xs = frame.x_pixels(mark.x)
     ys = frame.y_pixels(mark.y)
     is_in_view = _inside(frame.area, xs, ys)
-    taken: list[QRectF] = []
-    for i in islice((i for i in mark.texts if is_in_view[i]), _MOST_LABELS):
-        text = mark.texts[i]
-        for box in _boxes_around(QPointF(xs[i], ys[i]), theme.width_of(text), theme):
-            hides_a_text = any(box.intersects(other) for other in taken)
-            hides_a_point = _inside(_with_clearance(box), xs, ys).any()
-            if frame.area.contains(box) and not hides_a_text and not hides_a_point:
-                taken.append(box.adjusted(-_CLEAR_OF_TEXTS, 0, _CLEAR_OF_TEXTS, 0))
-                _write_on_ground(painter, box, text, theme)
-                break
+    shown = list(islice((i for i in mark.texts if is_in_view[i]), _MOST_LABELS))
+    labelled = [_with_clearance(QRectF(xs[i], ys[i], 0, 0)) for i in shown]
+    taken: list[QRectF] = []  # by the texts, and by the lines that lead to them
+
+    def is_free(point: QPointF, box: QRectF) -> bool:
+        if not frame.area.contains(box) or any(map(box.intersects, [*labelled, *taken])):
+            return False
+        return not any(map(_around(_lead(point, box)).intersects, taken))
+
+    for i in shown:
+        point = QPointF(xs[i], ys[i])
+        boxes = _boxes_around(point, theme.width_of(mark.texts[i]), theme)
+        box = _clearest(filter(partial(is_free, point), boxes), xs, ys)
+        if box is None:
+            continue
+        taken.append(box.adjusted(-_CLEAR_OF_TEXTS, 0, _CLEAR_OF_TEXTS, 0))
+        painter.setPen(pen(theme.colour(mark.colour), _LEAD_WIDTH * theme.scale))
+        lead = _lead(point, box)
+        if lead.length() > _LONGEST_UNLED * theme.scale:
+            taken.append(_around(lead))
+            painter.drawLine(lead)
+        _write_on_ground(painter, box, mark.texts[i], theme)
+
+
+def _clearest(boxes: Iterable[QRectF], xs: Array, ys: Array) -> QRectF | None:
+    """The first that hides no point, or else the one that hides the fewest."""
+    best = None
+    fewest = math.inf
+    for box in boxes:
+        n_hidden = int(_inside(_with_clearance(box), xs, ys).sum())
+        if n_hidden < fewest:
+            best = box
+            fewest = n_hidden
+        if not n_hidden:
+            break
+    return best
+
+
+def _lead(point: QPointF, box: QRectF) -> QLineF:
+    """From a point to the nearest part of its label."""
+    x = min(max(point.x(), box.left()), box.right())
+    y = min(max(point.y(), box.top()), box.bottom())
+    return QLineF(point, QPointF(x, y))
+
+
+def _around(line: QLineF) -> QRectF:
+    return QRectF(line.p1(), line.p2()).normalized().adjusted(0, 0, _LEAD_WIDTH, _LEAD_WIDTH)
 
 
 def paint_line_labels(painter: QPainter, mark: LineLabels, frame: Frame, theme: Theme) -> None:
     area = frame.area
     xs = np.arange(area.left(), area.right(), _CLEAR_OF_POINTS)
     curves = np.array([_heights(line, xs, frame) for line in mark.lines])
+    texts = mark.texts
+    if not theme.on_paper:
+        texts = cut_to_fit(tuple(texts), round(_WIDEST_ON_A_LINE * area.width()), 1, theme)
     taken: list[QRectF] = []
-    for line, text, own in zip(mark.lines, mark.texts, curves, strict=True):
-        boxes = _boxes_along(xs, own, theme.width_of(text), theme)
+    for line, text, own in zip(mark.lines, texts, curves, strict=True):
+        width = theme.width_of(text)
+        along = _boxes_along(xs, own, width, theme)
+        # Where lines run close together, the colour alone must say which is meant.
+        boxes = chain(along, _boxes_down_the_right(area, width, theme))
         free = [box for box in boxes if area.contains(box) and not any(map(box.intersects, taken))]
         if free:
             box = next((box for box in free if not _inside(box, xs, curves).any()), free[0])
             taken.append(box.adjusted(-_CLEAR_OF_TEXTS, 0, _CLEAR_OF_TEXTS, 0))
             painter.setPen(theme.colour(line.colour))
             _write_on_ground(painter, box, text, theme)
+
+
+def _boxes_down_the_right(area: QRectF, width: float, theme: Theme) -> Iterator[QRectF]:
+    for top in np.arange(area.top() + _LIFT, area.bottom(), theme.line_pitch):
+        yield QRectF(area.right() - _LIFT - width, top, width, theme.text_size)
 
 
 def _heights(line: Line, xs: Array, frame: Frame) -> Array:
@@ -111,15 +140,14 @@ def _write_on_ground(painter: QPainter, box: QRectF, text: str, theme: Theme) ->
     painter.drawText(QPointF(box.left(), box.top() + _DIGIT_BASELINE * box.height()), printable(text))
 
 
-def _boxes_around(point: QPointF, width: float, theme: Theme) -> list[QRectF]:
+def _boxes_around(point: QPointF, width: float, theme: Theme) -> Iterator[QRectF]:
+    """The nearest first."""
     height = theme.text_size
-    distance = _LABEL_DISTANCE * theme.scale
-    boxes = []
-    for right, down in _SIDES:
+    for distance, (right, down) in product(_LABEL_DISTANCES, _SIDES):
+        gap = distance * theme.scale
         box = QRectF(0, 0, width, height)
-        box.moveCenter(point + QPointF(right * (width / 2 + distance), down * (height / 2 + distance)))
-        boxes.append(box)
-    return boxes
+        box.moveCenter(point + QPointF(right * (width / 2 + gap), down * (height / 2 + gap)))
+        yield box
 
 
 def _with_clearance(box: QRectF) -> QRectF:
@@ -128,7 +156,3 @@ def _with_clearance(box: QRectF) -> QRectF:
 
 def _inside(box: QRectF, xs: Array, ys: Array) -> Array:
     return (xs >= box.left()) & (xs <= box.right()) & (ys >= box.top()) & (ys <= box.bottom())
-
-
-def _write(painter: QPainter, box: QRectF, text: str, theme: Theme) -> None:
-    painter.drawText(QPointF(box.left(), box.top() + _BASELINE * theme.text_size), printable(text))

@@ -1,7 +1,7 @@
 """Draw a figure again at a size on paper, as PNG, SVG or PDF. Any thread may call this."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import lru_cache
@@ -13,10 +13,10 @@ from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from softmode.analysis.messages import InputError
-from softmode.widgets.plotting.frames import arrange, natural_heights
+from softmode.widgets.plotting.frames import Heights, arrange, natural_heights
 from softmode.widgets.plotting.grid import MOST_NAMES, turned_to_fit
 from softmode.widgets.plotting.painting import paint_frame
-from softmode.widgets.plotting.spec import Axis, Figure, Names, Plot
+from softmode.widgets.plotting.spec import Axis, Figure, LineLabels, Mark, Names, Plot
 from softmode.widgets.plotting.svg import SvgPainter
 from softmode.widgets.plotting.theme import PAPER, Theme, printable
 
@@ -44,6 +44,12 @@ _TWO_COLUMNS_FROM = 120  # on a narrower page, plots stand one above the other
 _LEAST_ROW_HEIGHT = 40.0
 _LEAST_LONE_HEIGHT = 55.0
 _USUAL_MARGINS = 14.0  # of a row, for its heading and its x axis
+_LEAST_AREA_HEIGHT = 17.0
+JOURNAL_HEIGHT = 225.0  # about the most that a page holds, above a caption
+
+_POSTER_SHAPE = 1.3  # the height that a figure wider than a journal's page may have, in widths
+_LOWERING = 0.9  # of the data areas, at each try
+_LONGEST_ON_A_LINE = 26  # characters of a line's name
 
 _PIXELS_PER_MM = _LAYOUT_DPI / MM_PER_INCH
 _EDGE = 1.5  # pixels, above and below the plots
@@ -97,47 +103,61 @@ def for_paper(figure: Figure, page: Page) -> OnPaper:
             replace(plot, title=f"({letter}) {plot.title}")
             for letter, plot in zip(ascii_lowercase, plots, strict=False)
         ]
-    plots = _with_legends(plots, wanted=page.legends)
+    plots = list(map(_with_long_names_in_the_legend if page.legends else _without_legend, plots))
     columns = figure.columns[: len(plots) if page.width_mm >= _TWO_COLUMNS_FROM else 1]
-    width = page.width_mm * _PIXELS_PER_MM
-    plots = turned_to_fit(plots, columns, width, math.inf, theme)
-
-    least = _LEAST_LONE_HEIGHT if len(plots) == 1 else _LEAST_ROW_HEIGHT
-    usual_mm = max(least, figure.row_height * page.width_mm) - _USUAL_MARGINS
-    heights = natural_heights(plots, columns, width, usual_mm * _PIXELS_PER_MM, theme)
+    plots = turned_to_fit(plots, columns, page.width_mm * _PIXELS_PER_MM, math.inf, theme)
+    figure = replace(figure, plots=plots, columns=columns)
+    heights = _heights(figure, page.width_mm, theme)
     height_mm = page.height_mm or min(math.ceil((heights.page + 2 * _EDGE) / _PIXELS_PER_MM), LONGEST_SIDE)
-    size_mm = QSizeF(page.width_mm, height_mm)
-    return OnPaper(replace(figure, plots=plots, columns=columns), size_mm, heights.areas, theme)
+    return OnPaper(figure, QSizeF(page.width_mm, height_mm), heights.areas, theme)
+
+
+def _heights(figure: Figure, width_mm: float, theme: Theme) -> Heights:
+    """Data areas are made lower, as far as they can be, where that fits the figure on a journal's page."""
+    if len(figure.plots) > 1:
+        area_mm = max(_LEAST_ROW_HEIGHT, figure.row_height * width_mm) - _USUAL_MARGINS
+    elif figure.plots[0].square:
+        area_mm = width_mm
+    else:
+        area_mm = max(_LEAST_LONE_HEIGHT, figure.row_height * width_mm) - _USUAL_MARGINS
+    width = width_mm * _PIXELS_PER_MM
+    while True:
+        heights = natural_heights(figure.plots, figure.columns, width, area_mm * _PIXELS_PER_MM, theme)
+        fits = heights.page + 2 * _EDGE <= max(JOURNAL_HEIGHT, _POSTER_SHAPE * width_mm) * _PIXELS_PER_MM
+        if fits or area_mm * _LOWERING < _LEAST_AREA_HEIGHT:
+            return heights
+        area_mm *= _LOWERING
 
 
 def _leading_part(plot: Plot) -> Plot:
-    """Of a ranking that no page could hold. Its title says so."""
+    """Of a ranking that is too long. Its heading says so."""
     names = plot.y.names
-    if not plot.y.only_legible or names is None or len(names.labels) <= MOST_NAMES:
+    if not plot.y.only_legible or names is None or len(names.labels) <= (plot.most_on_paper or MOST_NAMES):
         return plot
+    n_shown = plot.most_on_paper or _N_LEADING
     return replace(
-        plot, y=_leading_axis(names), title=f"{plot.title}; the top {_N_LEADING} of {len(names.labels):,}"
+        plot, y=_leading_axis(names, n_shown), remark=f"the first {n_shown} of {len(names.labels):,}"
     )
 
 
 @lru_cache(maxsize=4)
-def _leading_axis(names: Names) -> Axis:
+def _leading_axis(names: Names, n_shown: int) -> Axis:
     """Cached, so that plots that shared their names still do."""
-    return Axis(names=Names(names.labels[:_N_LEADING], tags=names.tags[:_N_LEADING]), only_legible=True)
+    return Axis(names=Names(names.labels[:n_shown], tags=names.tags[:n_shown]), only_legible=True)
 
 
-def _with_legends(plots: Sequence[Plot], *, wanted: bool) -> list[Plot]:
-    """A mark that an earlier plot has explained is not explained again."""
-    explained: set[tuple[type, str, str]] = set()
-    result = []
-    for plot in plots:
-        marks = []
-        for mark in plot.marks:
-            entry = (type(mark), mark.colour, mark.label)
-            marks.append(mark if wanted and entry not in explained else replace(mark, label=""))
-            explained.add(entry)
-        result.append(replace(plot, marks=marks))
-    return result
+def _without_legend(plot: Plot) -> Plot:
+    return replace(plot, marks=[replace(mark, label="") for mark in plot.marks])
+
+
+def _with_long_names_in_the_legend(plot: Plot) -> Plot:
+    """They would cover the lines that they name."""
+    labels = next((mark for mark in plot.marks if isinstance(mark, LineLabels)), None)
+    if labels is None or max(map(len, labels.texts)) <= _LONGEST_ON_A_LINE:
+        return plot
+    name_of: dict[Mark, str] = dict(zip(labels.lines, labels.texts, strict=True))
+    marks = [replace(mark, label=name_of.get(mark, mark.label)) for mark in plot.marks if mark is not labels]
+    return replace(plot, marks=marks)
 
 
 def _paint(painter: QPainter, paper: OnPaper, dpi: float) -> None:

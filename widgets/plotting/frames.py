@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF
 
 from softmode.analysis.arrays import Array
 from softmode.widgets.plotting.grid import GridRow, height_for, is_grouped, rows_of
-from softmode.widgets.plotting.headings import Heading, lay_out_heading
+from softmode.widgets.plotting.headings import Heading, lay_out_heading, unsaid
 from softmode.widgets.plotting.scales import full_range, place_at, placed, share_of, value_of
 from softmode.widgets.plotting.spec import Heat, Plot, Range
 from softmode.widgets.plotting.theme import Theme
@@ -145,7 +145,7 @@ class _Grid:
         self._theme = theme
         self._zooms = zooms
         self._even_height = page.height() / len(rows)
-        self._remarks: set[str] = set()  # that have been made
+        self._said: set[object] = set()  # the remarks and the legends' entries so far
         below = [*(row.plots for row in rows[1:]), []]
         self._rows = [self._new_row(row, plots) for row, plots in zip(rows, below, strict=True)]
         # The margins above and below the data areas of each row. The lower start as a guess.
@@ -166,7 +166,7 @@ class _Grid:
             frame = Frame(
                 plot=plot,
                 cell=cell,
-                heading=lay_out_heading(self._with_remark(plot), cell.width() - 2 * PAD, self._theme),
+                heading=lay_out_heading(unsaid(plot, self._said), cell.width() - 2 * PAD, self._theme),
                 x=self._visible_range(plot, vertical=False),
                 y=self._visible_range(plot, vertical=True),
                 x_labelled=not x_is_shown_below,
@@ -175,12 +175,6 @@ class _Grid:
             )
             frames.append(frame)
         return frames
-
-    def _with_remark(self, plot: Plot) -> Plot:
-        if not plot.remark or plot.remark in self._remarks:
-            return plot
-        self._remarks.add(plot.remark)
-        return replace(plot, title=f"{plot.title}; {plot.remark}")
 
     def _visible_range(self, plot: Plot, *, vertical: bool) -> Range:
         return self._zooms.get(Zoomed(plot.key, vertical)) or full_range(plot, vertical=vertical)
@@ -286,7 +280,9 @@ class _Grid:
         if axis.only_legible and axis.names and not is_zoomed:
             n_legible = min(len(axis.names.labels), int(height / theme.line_pitch))
             frame.y = (-0.5, max(1, n_legible) - 0.5)
-        frame.y_ticks = find_ticks(axis, frame.y, height, frame.name_width, theme, vertical=True)
+        frame.y_ticks = find_ticks(
+            axis, frame.y, height, frame.name_width, theme, vertical=True, is_square=frame.plot.square
+        )
         frame.y_title = theme.fitted(
             axis.label or frame.y_ticks.remark, max(round(height), _LEAST_TITLE_ROOM * theme.text_size)
         )

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from softmode.widgets.plotting.name_ticks import LEAST_TEXT_SIZE, has_groups, level_ticks, lines_between
 from softmode.widgets.plotting.spec import (
     Axis,
+    Backdrop,
     Bars,
     Heat,
     Line,
@@ -32,13 +33,16 @@ MOST_NAMES = 64  # down the side of a plot; more would not fit a page
 _LONE_NAMES_SHARE = 0.55
 _NAMES_SHARE = 0.47  # beside a heat map, or where several plots share them
 _LEAST_NAMES_SHARE = 0.3  # where that lets one more plot share them
-_LONGEST_IN_TURNED = 12  # characters of a point's name; longer ones find no room, and go into the legend
+_LONGEST_IN_TURNED = (
+    7  # characters of a point's name; longer ones would cover the data, and go into the legend
+)
 _LEAST_PITCH = 1.06  # lines from one name to the next, so that rounding never costs a name its room
 
 # In text sizes.
 _SIDE_MARGINS = 6.5  # of a plot with numbers on its y axis
 _BESIDE_NAMES = 1.5  # the margin and the ticks
 _LEAST_TURNED_WIDTH = 7.5  # of a plot beside others with the same names
+_LEAST_LEGEND_WIDTH = 12  # of one with a legend of its own
 _LEAST_KEYED_WIDTH = 20  # of one whose legend lists long names
 _GROUP_HEIGHT = 4.0  # room for a group's markers
 _FAMILY_HEIGHT = 5.8  # room for five of its numbers
@@ -86,11 +90,17 @@ def _names_share(plot: Plot) -> float:
     return _NAMES_SHARE if any(isinstance(mark, Heat) for mark in plot.marks) else _LONE_NAMES_SHARE
 
 
+def _least_width(plots: Sequence[Plot]) -> float:
+    """Of each of these on paper, in text sizes. The first has the room above the names for its legend."""
+    if any(isinstance(mark, PointLabels) and mark.label for plot in plots for mark in plot.marks):
+        return _LEAST_KEYED_WIDTH
+    in_first = {"", *(mark.label for mark in plots[0].marks)}
+    has_legend = any(mark.label not in in_first for plot in plots for mark in plot.marks)
+    return _LEAST_LEGEND_WIDTH if has_legend else _LEAST_TURNED_WIDTH
+
+
 def _side_by_side(plots: Sequence[Plot], names: Names, width: float, theme: Theme) -> list[GridRow]:
-    has_key = any(isinstance(mark, PointLabels) and mark.label for plot in plots for mark in plot.marks)
-    least_width = theme.text_size * (
-        _LEAST_KEYED_WIDTH if has_key and theme.on_paper else _LEAST_TURNED_WIDTH
-    )
+    least_width = theme.text_size * (_least_width(plots) if theme.on_paper else _LEAST_TURNED_WIDTH)
     beside_names = _BESIDE_NAMES * theme.text_size
     name_width = _NAMES_SHARE * width
     left_by_all = math.floor(width - beside_names - len(plots) * least_width)
@@ -166,7 +176,7 @@ def _counting_axis(n_names: int) -> Axis:
 
 
 def _can_turn(plot: Plot) -> bool:
-    return plot.y.names is None and not any(isinstance(mark, Heat) for mark in plot.marks)
+    return plot.y.names is None and not any(isinstance(mark, Heat | Backdrop) for mark in plot.marks)
 
 
 def _should_turn(plot: Plot, width: float, most_height: float, theme: Theme, *, is_shared: bool) -> bool:
@@ -190,7 +200,10 @@ def _should_turn(plot: Plot, width: float, most_height: float, theme: Theme, *, 
 
 def _turned(plot: Plot) -> Plot:
     targets = plot.targets and replace(plot.targets, x=plot.targets.y, y=plot.targets.x)
-    marks = [_turned_mark(mark) for mark in plot.marks]
+    marks = list(plot.marks)
+    if plot.x.names and len(plot.x.names.families) > 1:  # the axis gives each point's family and number
+        marks = [mark for mark in marks if not isinstance(mark, PointLabels)]
+    marks = list(map(_turned_mark, marks))
     return replace(
         plot, x=plot.y, y=plot.x, marks=marks, targets=targets, is_turned=True, is_wide=False, tallness=1.0
     )
@@ -202,7 +215,7 @@ def _turned_mark(mark: Mark) -> Mark:
             return replace(mark, x=mark.y, y=mark.x, shape=Shape.STROKE)
         case PointLabels() if max(map(len, mark.texts.values()), default=0) > _LONGEST_IN_TURNED:
             letters = dict(zip(mark.texts, ascii_uppercase, strict=False))
-            key = ", ".join(f"{letter}\N{NO-BREAK SPACE}{mark.texts[i]}" for i, letter in letters.items())
+            key = "; ".join(f"{letter}:\N{NO-BREAK SPACE}{mark.texts[i]}" for i, letter in letters.items())
             return replace(mark, x=mark.y, y=mark.x, texts=letters, label=key)
         case Line() | Points() | PointLabels():
             return replace(mark, x=mark.y, y=mark.x)

@@ -1,9 +1,9 @@
 """Lay out a plot's title and its legend, above its data area."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from softmode.widgets.plotting.spec import Mark, Plot
+from softmode.widgets.plotting.spec import Line, Mark, Plot
 from softmode.widgets.plotting.theme import Theme, count_lines
 
 # In pixels.
@@ -30,6 +30,21 @@ class Heading:
         if self.legend:
             return self.legend[-1].line + count_lines(self.legend[-1].text)
         return len(self.title_lines)
+
+
+def unsaid(plot: Plot, said: set[object]) -> Plot:
+    """With its remark in its title, and only the marks that no earlier plot has explained. It adds them to `said`."""
+    title = plot.title
+    if plot.remark and plot.remark not in said:
+        said.add(plot.remark)
+        title += f"; {plot.remark}"
+    marks = []
+    for mark in (mark for mark in plot.marks if mark.label):
+        entry = (type(mark), mark.colour, mark.label, isinstance(mark, Line) and mark.dashed)
+        if entry not in said:
+            said.add(entry)
+            marks.append(mark)
+    return replace(plot, title=title, marks=marks)
 
 
 def lay_out_heading(plot: Plot, width: float, theme: Theme) -> Heading:

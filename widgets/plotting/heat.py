@@ -17,6 +17,8 @@ from softmode.widgets.plotting.theme import MIDDLE_TO_BASELINE, Theme
 _BLUE_TO_RED = np.array([(16, 62, 122), (72, 148, 200), (247, 247, 247), (222, 104, 72), (128, 14, 32)])
 _WHITE_TO_RED = _BLUE_TO_RED[2:]
 N_COLOURS = 256
+_BELOW_THE_SCALE = 0xFF6B7280  # the grey of its entry in the legend
+_ROUNDING = 1e-6
 
 # Cells along a side. More could not be seen.
 _MOST_ON_SCREEN = 500
@@ -42,7 +44,9 @@ def _colours(diverging: bool) -> Array:
 def heat_image(levels: Array, lowest: float, repeat: int = 1) -> QImage:
     """Levels from 0 to 1, each as a square of `repeat` pixels a side."""
     indices = np.rint((N_COLOURS - 1) * np.clip(np.nan_to_num(levels), 0, 1)).astype(np.uint8)
-    pixels = _colours(diverging=lowest < 0)[indices].repeat(repeat, axis=0).repeat(repeat, axis=1)
+    pixels = _colours(diverging=lowest < 0)[indices]
+    pixels[levels < -_ROUNDING] = _BELOW_THE_SCALE
+    pixels = pixels.repeat(repeat, axis=0).repeat(repeat, axis=1)
     height, width = pixels.shape
     return QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy()
 

@@ -5,7 +5,7 @@ from pyqtgraph import arrayToQPath
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
 
-from softmode.widgets.plotting.captions import paint_captions, paint_line_labels, paint_point_labels
+from softmode.widgets.plotting.captions import paint_line_labels, paint_point_labels
 from softmode.widgets.plotting.frames import Frame
 from softmode.widgets.plotting.heat import paint_heat
 from softmode.widgets.plotting.shapes import draw_rectangles, draw_segments, paint_points, pen
@@ -13,7 +13,6 @@ from softmode.widgets.plotting.spec import (
     Backdrop,
     Band,
     Bars,
-    Captions,
     Heat,
     Line,
     LineLabels,
@@ -54,8 +53,6 @@ def paint_mark(painter: QPainter, mark: Mark, frame: Frame, theme: Theme) -> Non
             _rule(painter, mark, frame, colour, theme)
         case Span():
             _span(painter, mark, frame, colour)
-        case Captions():
-            paint_captions(painter, mark, frame, theme)
         case PointLabels():
             paint_point_labels(painter, mark, frame, theme)
         case LineLabels():

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
-from softmode.widgets.plotting.abbreviations import abbreviated
-from softmode.widgets.plotting.number_ticks import Tick
-from softmode.widgets.plotting.spec import Names
-from softmode.widgets.plotting.theme import Theme, count_lines, printable
+from softmode.widgets.plotting.abbreviations import cut_to_fit
+from softmode.widgets.plotting.number_ticks import Tick, channel_ticks
+from softmode.widgets.plotting.spec import Family, Names
+from softmode.widgets.plotting.theme import Theme, count_lines
 from softmode.widgets.plotting.tick_room import GAP, Room, Ticks
 
 _SLANT_INSET = 6  # pixels of the depth that a slanted label loses to the height of its letters
@@ -20,6 +20,10 @@ _MOST_LEVEL_LINES = 2
 _LEAST_CUT_WIDTH = 4.5  # text sizes; less leaves too little of a word
 LEAST_TEXT_SIZE = 9  # pixels, that can be read on a screen
 _LEAST_NUMBERS = 3  # along a family; fewer read as a part of its name
+_LEAST_CHANNELS = 30  # members, from which a family has round numbers in place of its own
+# In text sizes, along such a family.
+_CHANNEL_NUMBER_ROOM = 4.0
+_CHANNEL_CLEARANCE = 1.5
 
 # Groups take the place of names if they cover most of the axis, and are more than pairs on average.
 _LEAST_GROUPED_SHARE = 0.6
@@ -39,7 +43,8 @@ def level_ticks(names: Names, room: Room) -> Ticks | None:
     found = _group_labels(names, room) if names.go_by_group else None
     if room.pixels(1) >= room.name_pitch and (labels := _level(_every(1, names, room), room)):
         return Ticks(labels, depth=room.tallest(labels))
-    if found is None or not (labels := _level(found.labels, room)):
+    is_spectrum = len(names.families) == 1  # a label at its end can move inwards, and will meet no other
+    if found is None or not (labels := _level(found.labels, room, may_overhang=is_spectrum)):
         return None
     return _under_numbers(replace(found, labels=labels), names, room)
 
@@ -116,29 +121,46 @@ def _group_labels(names: Names, room: Room) -> Ticks | None:
 
 
 def _member_numbers(names: Names, room: Room) -> tuple[Tick, ...]:
-    """The numbers of the families' members, as many as have room, the shortest first."""
     visible = _visible(names, room)
     ticks: list[Tick] = []
     for family in names.families:
-        members = [Tick(float(i), text) for i, text in enumerate(family.numbers, family.start)]
-        first = min((0, 1), key=lambda i: len(members[i].text))
-        stride = first + 1  # 0.5, 1, 1.5…: stay on the whole numbers
-        extent = room.theme.line_pitch if room.vertical else room.widest(members[first::stride]) + GAP
-        step = stride * math.ceil(extent / room.pixels(stride))
-        next_first = family.start + len(members) + first
-        with_room = [tick for tick in members[first::step] if room.pixels(next_first - tick.place) >= extent]
-        if len(with_room) >= _LEAST_NUMBERS:
-            ticks += [tick for tick in with_room if int(tick.place) in visible]
-    return tuple(ticks)
+        is_long = len(family.numbers) >= _LEAST_CHANNELS
+        ticks += _round_numbers(family, room) if is_long else _evenly_picked(family, room)
+    return tuple(tick for tick in ticks if round(tick.place) in visible)
 
 
-def _level(ticks: Sequence[Tick], room: Room) -> tuple[Tick, ...]:
+def _round_numbers(family: Family, room: Room) -> list[Tick]:
+    """Along a spectrum, clear of its ends, where another may begin."""
+    clearance = _CHANNEL_CLEARANCE * room.theme.text_size / room.pixels(1)
+    low = max(room.span[0] - family.start, 0 if family.start == 0 else clearance)
+    high = min(room.span[1] - family.start, len(family.numbers) - 1 - clearance)
+    if high <= low:
+        return []
+    most = room.pixels(high - low) / (_CHANNEL_NUMBER_ROOM * room.theme.text_size)
+    ticks = channel_ticks(Names(family.numbers), (low, high), most) if most >= 2 else []
+    return [Tick(family.start + place, text) for place, text in ticks]
+
+
+def _evenly_picked(family: Family, room: Room) -> list[Tick]:
+    """As many of its members' numbers as have room, the shortest first."""
+    members = [Tick(float(i), text) for i, text in enumerate(family.numbers, family.start)]
+    first = min((0, 1), key=lambda i: len(members[i].text))
+    stride = first + 1  # 0.5, 1, 1.5…: stay on the whole numbers
+    extent = room.theme.line_pitch if room.vertical else room.widest(members[first::stride]) + GAP
+    step = stride * math.ceil(extent / room.pixels(stride))
+    next_first = family.start + len(members) + first
+    with_room = [tick for tick in members[first::step] if room.pixels(next_first - tick.place) >= extent]
+    return with_room if len(with_room) >= _LEAST_NUMBERS else []
+
+
+def _level(ticks: Sequence[Tick], room: Room, *, may_overhang: bool = False) -> tuple[Tick, ...]:
     """Whole, on one line or on two. None at all if they do not fit."""
     slot = _least_distance(ticks, room) - GAP
     wrapped = [Tick(place, room.theme.broken_at_words(text, slot)) for place, text in ticks]
     for labels in ([Tick(place, room.theme.wrap(text, math.inf)) for place, text in ticks], wrapped):
         is_low = all(count_lines(tick.text) <= _MOST_LEVEL_LINES for tick in labels)
-        if is_low and room.are_apart(labels) and all(_is_within_ends(tick, room) for tick in labels):
+        ends_fit = may_overhang or all(_is_within_ends(tick, room) for tick in labels)
+        if is_low and ends_fit and room.are_apart(labels):
             return tuple(labels)
     return ()
 
@@ -189,7 +211,7 @@ def _fitted(ticks: Sequence[Tick], width: float, room: Room) -> tuple[Tick, ...]
     texts = [room.theme.wrap(tick.text, width) for tick in ticks]
     lines_apart = _least_distance(ticks, room) / room.name_pitch + _ROUNDING
     if lines_between(texts) > lines_apart:
-        texts = _cut_to_fit(tuple(tick.text for tick in ticks), width, max(1, int(lines_apart)), room.theme)
+        texts = cut_to_fit(tuple(tick.text for tick in ticks), width, max(1, int(lines_apart)), room.theme)
     return tuple(Tick(tick.place, text) for tick, text in zip(ticks, texts, strict=True))
 
 
@@ -200,17 +222,8 @@ def lines_between(blocks: Sequence[str]) -> float:
     return max([*at_the_ends, *((above + below) / 2 for above, below in pairwise(n_lines))], default=1)
 
 
-@lru_cache(maxsize=64)
-def _cut_to_fit(names: tuple[str, ...], width: float, most_lines: int, theme: Theme) -> list[str]:
-    def fits(text: str) -> bool:
-        block = theme.broken_at_words(text, width) if most_lines > 1 else text
-        return count_lines(block) <= most_lines and theme.block_width(block) <= width
-
-    return [theme.wrap(text, width) for text in abbreviated(list(map(printable, names)), fits)]
-
-
 def _on_one_line(ticks: Sequence[Tick], width: float, theme: Theme) -> tuple[Tick, ...]:
-    texts = _cut_to_fit(tuple(tick.text for tick in ticks), width, 1, theme)
+    texts = cut_to_fit(tuple(tick.text for tick in ticks), width, 1, theme)
     return tuple(Tick(tick.place, text) for tick, text in zip(ticks, texts, strict=True))
 
 

@@ -36,10 +36,12 @@ def linear_ticks(span: Range, most: float, whole: bool = False, *, grouped: bool
     last = math.floor(span[1] / step + _ON_THE_EDGE)
     places = [float(multiple * step) for multiple in range(first, last + 1)]
     largest = max(abs(span[0]), abs(span[1]))
-    digits = max(1, math.ceil(math.log10(largest / step)) + 1)  # enough to tell neighbours apart
-    powers = needs_power(max(map(abs, places), default=0))  # one style for the whole axis
-    mark = "," if grouped else ""
-    return [Tick(place, number(place, digits, powers=powers).replace(",", mark)) for place in places]
+    if needs_power(max(map(abs, places), default=0)):  # one style for the whole axis
+        digits = max(1, math.ceil(math.log10(largest / step)) + 1)  # enough to tell neighbours apart
+        return [Tick(place, number(place, digits, powers=True)) for place in places]
+    decimals = max(0, -math.floor(math.log10(step) + _ON_THE_EDGE))
+    style = f"{',' if grouped else ''}.{decimals}f"
+    return [Tick(place, format(place, style).replace("-", "−") if place else "0") for place in places]
 
 
 def _round_step(span: Range, most: float) -> float:

@@ -10,11 +10,25 @@ import sys
 import numpy as np
 
 from softmode.analysis.arrays import Array
-from softmode.widgets.plotting.spec import Axis, Band, Bars, Line, Mark, Plot, Points, Range, Rule, Whiskers
+from softmode.widgets.plotting.spec import (
+    Axis,
+    Band,
+    Bars,
+    Line,
+    Mark,
+    Plot,
+    PointLabels,
+    Points,
+    Range,
+    Rule,
+    Whiskers,
+)
 
 # Margins around the data, as shares of its range. The top needs more, for markers and their captions.
 _X_MARGIN = 0.03
 _Y_MARGIN = 0.08
+_NARROW_MARGIN = 0.06  # of the x axis beside names, which leave it short
+_NAMING_MARGIN = 0.18  # of the y axis, for the names of its peaks
 
 # A narrower range would leave zooming no digits to tell its ticks apart.
 LEAST_RELATIVE_WIDTH = 1e-9
@@ -90,12 +104,20 @@ def full_range(plot: Plot, *, vertical: bool) -> Range:
     places = np.concatenate([np.empty(0), *(placed(axis, part).ravel() for part in values)])
     places = places[~np.isnan(places)]
     extent = (float(places.min()), float(places.max())) if len(places) else (0.0, 1.0)
-    low, high = _with_margins(axis, extent, _Y_MARGIN if vertical else _X_MARGIN)
-    # Bars and curves stand on an axis at 0. A cloud of rows does not, since that would cut its points in half.
-    is_cloud = plot.targets is not None and plot.targets.are_rows
-    if extent[0] == 0 < extent[1] and not axis.log and not is_cloud:
+    low, high = _with_margins(axis, extent, _margin_share(plot, vertical))
+    # Bars and curves stand on an axis at 0. Points do not, since that would cut them in half.
+    has_points = any(isinstance(mark, Points) for mark in plot.marks)
+    if extent[0] == 0 < extent[1] and not axis.log and not has_points:
         low = 0.0
     return _bounded(axis, low), _bounded(axis, high)
+
+
+def _margin_share(plot: Plot, vertical: bool) -> float:
+    if not vertical:
+        return _NARROW_MARGIN if plot.y.names else _X_MARGIN
+    is_cloud = plot.targets is not None and plot.targets.are_rows
+    has_names = any(isinstance(mark, PointLabels) for mark in plot.marks)
+    return _NAMING_MARGIN if has_names and not is_cloud else _Y_MARGIN
 
 
 def _with_margins(axis: Axis, extent: Range, margin_share: float) -> Range:

@@ -145,19 +145,10 @@ class Span(Mark):
 
 
 @dataclass(frozen=True, eq=False)
-class Captions(Mark):
-    """Text above the first points. A text that would cover another, or a higher point, is left out."""
-
-    x: Array
-    y: Array | None  # None: ticks on the x axis
-    texts: Sequence[str]
-
-
-@dataclass(frozen=True, eq=False)
 class PointLabels(Mark):
     """Texts beside some points of a cloud, each on a side where it covers no other.
 
-    A text that has no room is left out, so the weightiest come first.
+    One that has no room there stands further off, on a line to its point. The weightiest come first.
     """
 
     x: Array  # of the whole cloud
@@ -167,7 +158,10 @@ class PointLabels(Mark):
 
 @dataclass(frozen=True, eq=False)
 class LineLabels(Mark):
-    """Each line's name, in its colour, at the first place along it where that covers no other."""
+    """Each line's name, in its colour, at the first place along it where that covers no other.
+
+    Long names are shortened on the screen, and go into the legend on paper.
+    """
 
     lines: Sequence[Line]
     texts: Sequence[str]
@@ -175,7 +169,10 @@ class LineLabels(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Heat(Mark):
-    """matrix[rows][:, columns], on a scale from `lowest` to 1: blue to red if that is −1, else white to red."""
+    """matrix[rows][:, columns], on a scale from `lowest` to 1: blue to red if that is −1, else white to red.
+
+    A value below the scale is grey.
+    """
 
     matrix: Array
     rows: Array
@@ -217,6 +214,7 @@ class Plot:
     tallness: float = 1.0  # on paper, beside what the layout would give it
     is_wide: bool = False  # it takes a whole row, unless it is turned
     is_turned: bool = False  # its names run down the side, and it shares them with its like
+    most_on_paper: int | None = None  # of a ranking's names; by default as many as a page holds
     note: str = ""  # why there is nothing to draw
     pending: bool = False  # a result that it needs is still being worked out
     dimmed: bool = False  # it shows an earlier result meanwhile

@@ -13,11 +13,19 @@ _NUMBER_WIDTH = 5.0
 
 
 def find_ticks(
-    axis: Axis, span: Range, length: float, depth: float, theme: Theme, *, vertical: bool
+    axis: Axis,
+    span: Range,
+    length: float,
+    depth: float,
+    theme: Theme,
+    *,
+    vertical: bool,
+    is_square: bool = False,
 ) -> Ticks:
     """`span` is the visible range of places, `length` its pixels, and `depth` the most that labels may take."""
     room = Room(span, length, depth, theme, vertical)
-    most = max(2.0, length / (theme.text_size * (_NUMBER_HEIGHT if vertical else _NUMBER_WIDTH)))
+    is_close = vertical and not is_square  # equal axes should have equal ticks
+    most = max(2.0, length / (theme.text_size * (_NUMBER_HEIGHT if is_close else _NUMBER_WIDTH)))
     if axis.names:
         has_many_channels = axis.names.are_numbers and span[1] - span[0] > 2 * most
         if not has_many_channels:
