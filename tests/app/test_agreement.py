@@ -171,8 +171,9 @@ def test_importance(out):
 
 def test_every_sd_is_for_the_sample_size(out):
     block, table = out.json["uncertainty"], out.csv("uncertainty")
-    for name in ("bootstrap", "formula", "posterior"):
-        (points,) = out.marks("uncertainty", "SD of each weight", Points, name)
+    for label in ("bootstrap", "textbook formula", "Bayesian posterior"):
+        (points,) = out.marks("uncertainty", "SD of each weight", Points, label)
+        name = label.split()[-1]
         agree(block[f"{name}_std"], table[f"{name}_std"], points.y)
     noise = (1 - out.json["ols"]["r2"]) * N_ROWS / (N_ROWS - 5)
     agree(np.sqrt(noise * np.array(out.json["ridge"]["vif"]) / SAMPLE_SIZE), block["formula_std"])
@@ -188,10 +189,9 @@ def test_measured_against_predicted_and_the_residuals(out):
         )
     table = out.csv("predictions")
     measured = out.marks("prediction", "Predictions", Points)[0]
-    residuals = out.marks("prediction", "Residuals", Points)[0]
-    agree(predicted, table.cross_validated, measured.x, residuals.x)
+    agree(predicted, table.cross_validated, measured.x)
     agree(out.y, table.measured, measured.y)
-    agree(out.y - predicted, table.residual, residuals.y)
+    agree(out.y - predicted, table.residual)
     agree(np.sqrt(np.mean(np.square(out.y - predicted))), out.json["cross_validation"]["rmse"])
 
 

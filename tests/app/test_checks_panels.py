@@ -104,7 +104,7 @@ def test_every_plot_of_rows_names_a_row_and_leaves_it_out(user, opened):
         user.click(panel.picked_row.button)
         assert user.results.settings.drop_rows == (12,) and ODD not in user.results.data.rows
         user.trigger("Undo")
-    assert n_plots >= 11
+    assert n_plots >= 10
 
 
 def test_the_menu_and_the_delete_key_leave_a_row_out(user, opened):
@@ -158,6 +158,6 @@ def test_a_thinned_table_still_shows_its_odd_row_and_the_picked_one(user, opened
     user.settle()
     for plot in panel.canvas.figure.plots:
         rows = [plot.targets.hit(i).row for i in range(len(plot.targets.x))]
-        assert {4, 7} <= set(rows) and len(rows) < 2200 and "of 9,000 rows" in plot.remark
+        assert {4, 7} <= set(rows) and len(rows) < 2200 and "of the 9,000 rows" in plot.remark
         ring = next(mark for mark in plot.marks if isinstance(mark, Points) and mark.is_selection)
         assert ring.y.tolist() == [plot.targets.y[rows.index(7)]]

@@ -83,7 +83,7 @@ def test_the_scatter_plots_line_and_colours(user, table):
     (line,) = marks(user, "scatter", Line)
     assert_allclose(line.y, np.polyval(np.polyfit(used.x1, used.y, 1), line.x))
     clouds = {mark.label: mark for mark in marks(user, "scatter", Points) if mark.label}
-    assert list(clouds) == ["a", "b", "c"]
+    assert list(clouds) == ["a", "b", "c", "row that a check names"]
     assert_allclose(clouds["b"].y, used.y[used.kind == "b"])
 
 

@@ -21,7 +21,18 @@ from softmode.widgets.plotting import painting
 from softmode.widgets.plotting.export import Page, encode, for_paper, to_image
 from softmode.widgets.plotting.frames import arrange
 from softmode.widgets.plotting.grid import is_grouped, turned_to_fit
-from softmode.widgets.plotting.spec import Axis, Figure, Line, Names, Plot, Points, Whiskers
+from softmode.widgets.plotting.spec import (
+    Axis,
+    Figure,
+    Line,
+    LineLabels,
+    Names,
+    Plot,
+    PointLabels,
+    Points,
+    Rule,
+    Whiskers,
+)
 from softmode.widgets.plotting.theme import PAPER, Theme
 from softmode.widgets.plotting.ticks import find_ticks
 
@@ -72,6 +83,17 @@ def texts(application, monkeypatch):
     return found
 
 
+@pytest.fixture
+def captions(application, monkeypatch):
+    """The texts that are painted beside points and lines."""
+    found = []
+    monkeypatch.setattr(
+        "softmode.widgets.plotting.captions._write_on_ground",
+        lambda painter, box, text, theme: found.append(text),
+    )
+    return found
+
+
 def assert_legible(texts, page):
     for text, outline in texts:
         assert page.adjusted(-1, -1, 1, 1).contains(outline.boundingRect()), f"'{text}' is clipped"
@@ -112,6 +134,7 @@ def some_superconductors():
     return as_table(pd.read_csv(public("paper/superconductivity.csv.gz"), nrows=12_000)[::20])
 
 
+TALLEST_MM = 247  # a full page of a large journal
 JOURNAL_CASES = {
     "glass": lambda: (read_example("glass"), None),
     "cement": lambda: (read_example("cement"), None),
@@ -124,7 +147,7 @@ JOURNAL_CASES = {
 
 
 @pytest.mark.parametrize("case", JOURNAL_CASES)
-def test_no_exported_label_is_cut_left_out_or_overprinted(case, texts):
+def test_no_exported_label_is_cut_left_out_or_overprinted(case, texts, captions):
     table, target = JOURNAL_CASES[case]()
     results = Engine().on_demand(table, Settings(target=target, n_resamples=20, tolerance=0.1))
     for name, entry in FIGURES.items():
@@ -134,10 +157,40 @@ def test_no_exported_label_is_cut_left_out_or_overprinted(case, texts):
         for page in (Page(85, dpi=96), Page(170, dpi=96)):
             image = to_image(figure, page)
             painted = "".join(text for text, _ in texts).replace(" ", "")
-            for plot in for_paper(figure, page).figure.plots:
+            paper = for_paper(figure, page)
+            assert paper.size_mm.height() <= TALLEST_MM, f"{name} at {page.width_mm} mm fits no page"
+            assert unexplained(paper.figure) == [], name
+            for plot in paper.figure.plots:
+                assert not re.search(r"\d more", plot.title)
+                assert set(names_on(plot)) <= set(captions), f"{name} at {page.width_mm} mm"
                 for label in labels_of(plot):
                     assert label.replace(" ", "") in painted, f"{name} at {page.width_mm} mm lacks '{label}'"
             assert_legible(texts, QRectF(image.rect()))
+            captions.clear()
+
+
+def unexplained(figure):
+    """The marks that nothing on the page explains. A plot's main mark is explained by its axes."""
+    marks = [mark for plot in figure.plots for mark in plot.marks]
+    explained = {"faint", *(mark.colour for mark in marks if mark.label)}
+    explained |= {line.colour for mark in marks if isinstance(mark, LineLabels) for line in mark.lines}
+    found = []
+    for plot in figure.plots:
+        points = [mark for mark in plot.marks if isinstance(mark, Points) and len(mark.x)]
+        colours = dict.fromkeys(mark.colour for mark in points if mark.colour not in explained)
+        found += [(plot.title, colour) for colour in list(colours)[1:]]
+        rules = [mark for mark in plot.marks if isinstance(mark, Rule)]
+        found += [(plot.title, "rule") for rule in rules if rule.colour not in explained]
+    return found
+
+
+def names_on(plot):
+    """Of features. A row's number may give way in a crowd."""
+    for mark in plot.marks:
+        if isinstance(mark, LineLabels):
+            yield from mark.texts
+        elif isinstance(mark, PointLabels) and not plot.targets.are_rows:
+            yield from mark.texts.values()
 
 
 def labels_of(plot):

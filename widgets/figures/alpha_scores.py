@@ -45,7 +45,7 @@ def _scores(results: Results, view: View, score: str, title: str, label: str) ->
     margin = max(_MARGIN * (top - bottom), _LEAST_MARGIN)
     title += ": median and 16–84% of resamples"
     if has_gap:
-        title += f", where that is above {number(LOWEST_SCORE)}"
+        title += f"; no band where it reaches below {number(LOWEST_SCORE)}"
     y = Axis(label, limits=(bottom - margin, top + margin))
     return alpha_plot(results, title, y, marks, curves[-1], f"held-out {label}")
 
@@ -53,7 +53,9 @@ def _scores(results: Results, view: View, score: str, title: str, label: str) ->
 def draw(results: Results, view: View) -> Figure:
     builders: dict[str, Builder] = {
         "R²": partial(_scores, score="r2", title="R²", label="R²"),
-        "Correlation": partial(_scores, score="r", title="Predicted with measured", label="correlation r"),
+        "Correlation": partial(
+            _scores, score="r", title="Correlation with the measured values", label="correlation r"
+        ),
     }
     return Figure(attempts(results, view, builders), columns=(1, 1), row_height=0.36, least_height=200)
 

@@ -4,33 +4,51 @@ from functools import partial
 
 import numpy as np
 
-from softmode.analysis.checks.evidence import named_rows
+from softmode.analysis.arrays import Array
+from softmode.analysis.checks.evidence import MAX_NAMED_ROWS, named_rows
 from softmode.analysis.checks.findings import CheckKind, Finding
 from softmode.analysis.diagnostics.patterns import is_dated
-from softmode.analysis.messages import Unavailable, listing
+from softmode.analysis.messages import Unavailable, count, listing
 from softmode.analysis.pipeline import steps
 from softmode.analysis.pipeline.analyses.verdict import checks_table
 from softmode.analysis.pipeline.results import Results
 from softmode.widgets.figures.entry import Entry, attempt
+from softmode.widgets.figures.of_rows import spread
 from softmode.widgets.figures.row_plots import RowPoints, row_plot
 from softmode.widgets.figures.view import View
-from softmode.widgets.plotting.spec import Axis, Figure, Line, Mark, Names, Plot, Points, Shape
+from softmode.widgets.plotting.spec import Axis, Band, Figure, Line, Mark, Names, Plot, Points, Shape
 
 _MOST_NAMED_COLUMNS = 2
-_MOST_NAMED_ROWS = 20
-_DENSE_LINE = 1000  # points; so many may trace hundreds of cycles, and at full weight would hide the rows
+_MOST_CYCLES = 40  # of a fitted rhythm; more would run together into a block
 
 
 def _title(results: Results, finding: Finding) -> str:
-    """Such as "Wild values: row 12", or "Curvature: dose"."""
+    """Such as "Wild values: row 12", or "Curvature: dose". What is too much to name is counted."""
     kind = finding.kind.label.capitalize()
-    if len(finding.rows) > _MOST_NAMED_ROWS:
-        return f"{kind}: {len(finding.rows):,}"
+    if len(finding.rows) > MAX_NAMED_ROWS:
+        return f"{kind}: {count(len(finding.rows), 'row')}"
     if finding.rows:
         return f"{kind}: {named_rows(finding.rows)}"
+    if len(finding.columns) > _MOST_NAMED_COLUMNS:
+        return f"{kind}: {count(len(finding.columns), 'column')}"
     if finding.columns:
-        return f"{kind}: {listing(map(results.data.label, finding.columns), _MOST_NAMED_COLUMNS)}"
-    return kind
+        return f"{kind}: {listing(map(results.data.label, finding.columns))}"
+    return f"{kind}: along the rows" if finding.kind is CheckKind.TIME else kind
+
+
+def _fitted_curve(x: Array, y: Array) -> Mark:
+    """A rhythm that is too fast to be drawn is shown by the band between its crests and its troughs."""
+    turns = np.diff(np.sign(np.diff(y)))
+    crests = np.flatnonzero(turns < 0) + 1
+    troughs = np.flatnonzero(turns > 0) + 1
+    if min(len(crests), len(troughs)) <= _MOST_CYCLES:
+        return Line(x, y, 1.8, colour="orange", guide=True, label="fitted curve")
+    # Each stretch holds a few cycles, so that a lesser crest leaves no dent.
+    starts = np.linspace(0, len(x), _MOST_CYCLES // 2, endpoint=False).astype(int)
+    middles = np.add.reduceat(x, starts) / np.diff(starts, append=len(x))
+    low = np.minimum.reduceat(y, starts)
+    high = np.maximum.reduceat(y, starts)
+    return Band(middles, low, high, colour="orange", opacity=0.55, label="range of a fast fitted rhythm")
 
 
 def _evidence(results: Results, view: View, finding: Finding) -> Plot:
@@ -39,15 +57,15 @@ def _evidence(results: Results, view: View, finding: Finding) -> Plot:
     if evidence.line is not None and evidence.levels:
         fitted.append(Points(*evidence.line, Shape.SQUARE, 7, colour="orange", label="mean"))
     elif evidence.line is not None:
-        width = 0.4 if len(evidence.line[0]) > _DENSE_LINE else 1.8
-        fitted.append(Line(*evidence.line, width, colour="orange", guide=True, label="trend"))
+        fitted.append(_fitted_curve(*evidence.line))
     x_axis = Axis(
         evidence.x_label,
         names=Names(evidence.levels) if evidence.levels else None,
         whole=bool(np.all(evidence.x == np.round(evidence.x))),
         in_years=finding.kind is CheckKind.TIME and is_dated(results.data),
     )
-    points = RowPoints(evidence.rows, evidence.x, evidence.y, evidence.n_rows, evidence.flagged)
+    x = spread(evidence.x, evidence.rows) if evidence.levels else evidence.x
+    points = RowPoints(evidence.rows, x, evidence.y, evidence.n_rows, evidence.flagged)
     return row_plot(
         results, view, _title(results, finding), x_axis, Axis(evidence.y_label), points, in_front=fitted
     )

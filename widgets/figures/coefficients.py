@@ -26,7 +26,7 @@ def _forest(results: Results, view: View) -> Plot:
     low = fit.low[1:][order] * fit.steps[order]
     high = fit.high[1:][order] * fit.steps[order]
 
-    per = "effect of one SD, or of a level" if data.recipe.levels else "effect of one SD"
+    per = "effect of one SD more, or of a level" if data.recipe.levels else "effect of one SD more"
     title = f"{fit.equation.estimator[0].upper()}{fit.equation.estimator[1:]}: {per}"
     if fit.plan_kind is not None:
         title += f", with {CONFIDENCE:.0%} intervals"
@@ -48,10 +48,8 @@ def _forest(results: Results, view: View) -> Plot:
     places = np.arange(len(order))
     if verdict := None if fit.equation.alpha else results.get(steps.verdict):
         statuses = [verdict.statuses[j] for j in order]
-        marks = [
-            Whiskers(places, low, high, horizontal=True, colour="muted"),
-            *status_points(effects, places, statuses, row.marker_size),
-        ]
+        bars = Whiskers(places, low, high, horizontal=True, colour="muted")
+        marks = [bars, *status_points(effects, places, statuses, row.marker_size, bars)]
     else:
         marks = [Whiskers(places, low, high, horizontal=True), Points(effects, places, size=row.marker_size)]
     return row.ranked_plot(title, change, marks, view, hit)

@@ -20,7 +20,7 @@ from softmode.widgets.figures.along_features import FEW, Row, row_of
 from softmode.widgets.figures.entry import Entry
 from softmode.widgets.figures.view import View
 from softmode.widgets.figures.vif_roughness import vif_guides
-from softmode.widgets.plotting.spec import Axis, Figure, Line, Mark, Plot, Points, Rule, Whiskers
+from softmode.widgets.plotting.spec import Axis, Band, Figure, Line, Mark, Plot, Points, Rule, Whiskers
 from softmode.widgets.plotting.theme import SERIES
 
 _CURVES = "Max VIF"
@@ -42,8 +42,7 @@ class _Series:
     is_ridge: bool
 
     def marks(self, places: Array, size: float, *, horizontal: bool) -> list[Mark]:
-        unknown = (None, None, None)
-        estimate, low, high = np.array([each or unknown for each in self.intervals], float).T
+        estimate, low, high = self._columns()
         x, y = (estimate, places) if horizontal else (places, estimate)
         filled = np.array([self.is_ridge or status is Status.INTERPRETABLE for status in self.statuses])
         return [
@@ -51,6 +50,16 @@ class _Series:
             Points(x[~filled], y[~filled], size=_HOLLOW_SCALE * size, hollow=True, colour=self.colour),
             Points(x[filled], y[filled], size=size, colour=self.colour, label=self.label),
         ]
+
+    def curve(self, row: Row) -> list[Mark]:
+        """For a spectrum, whose error bars would hide those of the other models."""
+        estimate, low, high = self._columns()
+        band = Band(row.places, low, high, colour=self.colour, opacity=0.25)
+        return [band, row.line(estimate, self.colour, label=self.label)]
+
+    def _columns(self) -> Array:
+        unknown = (None, None, None)
+        return np.array([each or unknown for each in self.intervals], float).T
 
     def describe(self, i: int) -> str:
         interval = self.intervals[i]
@@ -85,7 +94,10 @@ def _forest(title: str, bars: str, row: Row, models: Sequence[_Series], view: Vi
         ]
     for i, model in enumerate(models):
         offset = _SPREAD * pitch * ((i + 0.5) / len(models) - 0.5)
-        marks += model.marks(places + offset, size, horizontal=horizontal)
+        if model.is_ridge and row.is_dense and row.is_ordered and all(model.intervals):
+            marks += model.curve(row)
+        else:
+            marks += model.marks(places + offset, size, horizontal=horizontal)
 
     def describe(i: int) -> str:
         return "   ".join(filter(None, (model.describe(i) for model in models)))
@@ -123,7 +135,13 @@ def _curves(comparison: Comparison, more: Sequence[Mark]) -> Plot:
         x[x == 0] = alphas[alphas > 0][0]  # far below λmin, ridge is OLS, so the curve is flat from there
         is_dashed = i >= len(SERIES)
         marks.append(Line(x, np.array(pin.max_vif), 1.8, is_dashed, colour=colours[pin.name], label=pin.name))
-    return Plot(_CURVES, Axis("ridge α", log=True), Axis("VIF", log=True), [*marks, *more], key=_CURVES)
+    return Plot(
+        "Largest variance inflation",
+        Axis("ridge α", log=True),
+        Axis("max VIF", log=True),
+        [*marks, *more],
+        key=_CURVES,
+    )
 
 
 def comparison_figure(comparison: Comparison, view: View, on_curves: Sequence[Mark] = ()) -> Figure:

@@ -60,7 +60,7 @@ def _against_mode(results: Results, view: View, title: str, y: Axis, values: Arr
     if modes.rank <= _MOST_DOTS:
         marks.append(Points(numbers, values, size=3, colour="ink"))
     for k, colour in zip(picked, _COLOURS, strict=False):
-        marks.append(Points(numbers[[k]], values[[k]], size=8, colour=colour))
+        marks.append(Points(numbers[[k]], values[[k]], size=8, colour=colour, label=f"mode {k + 1}"))
     return Plot(title, _MODE_AXIS, y, marks, Targets(numbers, None, hit))
 
 
@@ -76,7 +76,7 @@ def _spectrum(results: Results, view: View) -> Plot:
 
 def _parts(results: Results, view: View) -> Plot:
     results.data.require_target()
-    title = f"Each mode in the weights, {at_alpha(results)}"
+    title = f"Each mode's part in the weights, {at_alpha(results)}"
     y = Axis("standardised amplitude", with_zero=True)
     return _against_mode(results, view, title, y, results.modes.amplitudes(results.alpha), ZERO)
 

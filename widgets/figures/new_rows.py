@@ -50,7 +50,8 @@ def _against_measured(found: Predictions, measured: Array, score: str, name: str
     ends = np.array([min(x.min(), y.min()), max(x.max(), y.max())])
     margin = _MARGIN * (np.ptp(ends) or abs(ends[0]) or 1)
     limits = (float(ends[0] - margin), float(ends[1] + margin))
-    marks = [Line(ends, ends, 1, colour="muted", guide=True), *_points(x, y, found.outside[rows])]
+    diagonal = Line(ends, ends, 1, colour="muted", guide=True, label="perfect prediction")
+    marks = [diagonal, *_points(x, y, found.outside[rows])]
     return Plot(
         score + sample,
         Axis(f"predicted {name}", limits=limits),
@@ -87,7 +88,16 @@ def _shown(predicted: Array, spread: Array) -> tuple[Array, str]:
 def _points(x: Array, y: Array, outside: Array) -> list[Mark]:
     marks: list[Mark] = [cloud(x[~outside], y[~outside])]
     if outside.any():
-        marks.append(Points(x[outside], y[outside], Shape.TRIANGLE_UP, 7, colour="orange", label="outside"))
+        marks.append(
+            Points(
+                x[outside],
+                y[outside],
+                Shape.TRIANGLE_UP,
+                7,
+                colour="orange",
+                label="outside the training data",
+            )
+        )
     return marks
 
 

@@ -1,5 +1,7 @@
 """What the fit leaves unexplained in each row, and how hard each row pulls on it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from softmode.analysis.arrays import Array
@@ -20,6 +22,7 @@ from softmode.analysis.pipeline.analyses.diagnostics import (
 from softmode.analysis.pipeline.results import Results
 from softmode.widgets.figures.along_alpha import ridge_at
 from softmode.widgets.figures.entry import Builder, Entry, attempts
+from softmode.widgets.figures.of_rows import spread
 from softmode.widgets.figures.row_plots import RowPoints, row_plot, shown_rows
 from softmode.widgets.figures.view import View
 from softmode.widgets.plotting.spec import Axis, Band, Figure, Line, Mark, Names, Plot, Points, Rule, Shape
@@ -45,11 +48,11 @@ def _of_each_row(results: Results, view: View, x: Array, y: Array) -> RowPoints:
 
 def _residual_axis(results: Results) -> Axis:
     unit = results.data.units.get(str(results.data.target))
-    return Axis(f"residual ({unit})" if unit else "residual")
+    return Axis(f"residual ({unit})" if unit else "measured − fitted")
 
 
-def _mean_line(trend: Trend, label: str = "") -> Line:
-    return Line(trend.x, trend.mean, 1.8, colour="orange", label=label, guide=True)
+def _mean_line(trend: Trend) -> Line:
+    return Line(trend.x, trend.mean, 1.8, colour="orange", label="running mean", guide=True)
 
 
 def _against_fit(results: Results, view: View) -> Plot:
@@ -64,7 +67,7 @@ def _against_fit(results: Results, view: View) -> Plot:
         _residual_axis(results),
         _of_each_row(results, view, found.fitted, found.residuals),
         behind=[_ZERO],
-        in_front=[_mean_line(results[residual_patterns].along_fit, "running mean")],
+        in_front=[_mean_line(results[residual_patterns].along_fit)],
     )
 
 
@@ -93,6 +96,7 @@ def _against_feature(results: Results, view: View) -> Plot:
     x_axis = Axis(data.title(term.name))
     if term.is_category:
         means = Points(trend.x, trend.mean, Shape.SQUARE, 7, colour="orange", label="mean")
+        points = replace(points, x=spread(points.x, points.rows))
         x_axis = Axis(term.label, names=Names((term.reference, *term.levels)))
     title = f"Against {term.label}"
     return row_plot(
@@ -118,7 +122,7 @@ def _against_time(results: Results, view: View) -> Plot:
 def _quantiles(results: Results, view: View) -> Plot:
     found = results[diagnostics]
     expected, low, high = found.envelope
-    band = Band(expected, low, high, colour="muted", opacity=0.2, guide=True, label=f"{BAND_LEVEL:.0%} band")
+    band = Band(expected, low, high, colour="muted", opacity=0.2, label=f"{BAND_LEVEL:.0%} band")
     return row_plot(
         results,
         view,
@@ -145,7 +149,9 @@ def _leverage(results: Results, view: View) -> Plot:
 
 
 def _cooks_distance(results: Results, view: View) -> Plot:
-    points = _of_each_row(results, view, results.data.rows + 1.0, results[diagnostics].cooks_distance)
+    pulls = results[diagnostics].cooks_distance
+    points = _of_each_row(results, view, results.data.rows + 1.0, pulls)
+    large = Rule(LARGE_COOK, horizontal=True, dashed=True, colour="muted", label="large")
     return row_plot(
         results,
         view,
@@ -153,7 +159,7 @@ def _cooks_distance(results: Results, view: View) -> Plot:
         Axis("row", whole=True),
         Axis("Cook's distance", with_zero=True),
         points,
-        behind=[Rule(LARGE_COOK, horizontal=True, dashed=True, colour="muted", guide=True)],
+        behind=[large] if (pulls > LARGE_COOK).any() else [],
     )
 
 

@@ -73,7 +73,7 @@ def row_plot(
     """A cloud of rows. Its heading says so if they are a sample."""
     remark = ""
     if len(points.rows) < points.n_rows:
-        remark = f"sample and extremes of {points.n_rows:,} rows"
+        remark = f"a sample of the {points.n_rows:,} rows, with their extremes"
     marks = [*behind, *(points.clouds or [cloud(points.x, points.y)]), *in_front]
     return with_rows(Plot(title, x_axis, y_axis, marks, square=square, remark=remark), results, view, points)
 
@@ -93,11 +93,21 @@ def with_rows(plot: Plot, results: Results, view: View, points: RowPoints) -> Pl
     else:
         flagged = replace(cloud(x, y), x=x[is_flagged], y=y[is_flagged], colour="red", opacity=1)
         labelled = numbered
+    if is_flagged.any():
+        flagged = replace(flagged, label="row that a check names")
+    is_odd = np.isin(np.arange(len(x)), numbered) & ~is_flagged
+    odd = Points(
+        x[is_odd],
+        y[is_odd],
+        size=_NUMBERED_SIZE,
+        colour="ink",
+        label="odd row, by number" if is_odd.any() else "",
+    )
     row_numbers = {i: str(points.rows[i] + 1) for i in labelled}
     is_picked = points.rows == view.row
     marks = [
         *plot.marks,
-        Points(x[numbered], y[numbered], size=_NUMBERED_SIZE, colour="ink"),
+        odd,
         flagged,
         PointLabels(x, y, row_numbers, colour="ink"),
         Points(x[is_picked], y[is_picked], size=_RING_SIZE, hollow=True, colour="ink", is_selection=True),

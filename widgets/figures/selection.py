@@ -23,10 +23,10 @@ def _against_size(results: Results, view: View) -> Plot:
     r2 = curve.r2
     close = curve.is_close
     marks: list[Mark] = [
-        Rule(r2.max(), horizontal=True, dashed=True, colour="muted"),
+        Rule(r2.max(), horizontal=True, dashed=True, colour="muted", label="the best"),
         Line(sizes, r2, 1.2, colour="muted"),
-        Points(sizes[~close], r2[~close], size=6, colour="muted"),
-        Points(sizes[close], r2[close], size=6, label="about as good as the best"),
+        Points(sizes[~close], r2[~close], size=6, colour="muted", label="" if close.all() else "worse"),
+        Points(sizes[close], r2[close], size=6, label="about as good"),
     ]
     is_chosen = sizes == chosen.size
     if np.any(is_chosen):
@@ -39,7 +39,9 @@ def _against_size(results: Results, view: View) -> Plot:
         return Hit(text, {Settings.n_features: int(sizes[i])})
 
     x = Axis("features", whole=True)
-    return Plot("R² against size", x, Axis("cross-validated R²"), marks, Targets(sizes, None, hit))
+    return Plot(
+        "R² against the size of the model", x, Axis("cross-validated R²"), marks, Targets(sizes, None, hit)
+    )
 
 
 def draw(results: Results, view: View) -> Figure:

@@ -30,9 +30,11 @@ from softmode.widgets.plotting.spec import (
     Heat,
     Hit,
     Line,
+    Mark,
     Names,
     Plot,
     Points,
+    Span,
     Targets,
 )
 
@@ -61,7 +63,7 @@ def roughness_plot(modes: Spectrum, found: ModeRoughness, picked: int | None = N
     x = found.eigenvalues
     y = found.roughness
     is_picked = found.modes == picked
-    label = "" if picked is None else f"mode {picked + 1}"
+    label = f"mode {found.modes[is_picked][0] + 1}" if is_picked.any() else ""
     marks = [Points(x, y, size=4.5), Points(x[is_picked], y[is_picked], size=8, colour="red", label=label)]
     targets = Targets(x, y, lambda i: _mode_hit(modes, found.modes[i]))
     return Plot(
@@ -78,8 +80,8 @@ def _pattern(results: Results, view: View) -> Plot:
     mode = soft_mode(results, view)
     weights, _ = slid_weights(results, mode, np.array([0, view.slide]))
     start, slid = weights[:, results.order]
-    moved = row.pattern(slid, "sky", "moved")
-    marks = [*moved, *row.curve(start, "ink", at_alpha(results))]
+    moved = row.pattern(slid, "sky", "after")
+    marks = [*moved, *row.curve(start, "ink", f"before ({at_alpha(results)})")]
     title = f"The weights, moved along mode {mode + 1}"
     return row.plot(title, Axis(WEIGHT, with_zero=True), marks, view, lambda i: f"w = {number(slid[i])}")
 
@@ -90,10 +92,10 @@ def _cost(results: Results, view: View) -> Plot:
     _, (start, slid) = slid_weights(results, mode, np.array([0, view.slide]))
     marks = [
         Line(_SLIDES, along, 1.5, colour="ink"),
-        Points(np.array([view.slide]), np.array([slid]), size=8, colour="sky", label="moved"),
+        Points(np.array([view.slide]), np.array([slid]), size=8, colour="sky", label="after"),
     ]
     title = f"That changes R² by {number(slid - start, 2)}"
-    return Plot(title, Axis("move, in lengths of the weight vector"), Axis("R²", limits=(0, 1.05)), marks)
+    return Plot(title, Axis("move (1 = the weights' norm)"), Axis("R²", limits=(0, 1.05)), marks)
 
 
 def _parts(results: Results, view: View) -> Plot:
@@ -102,12 +104,12 @@ def _parts(results: Results, view: View) -> Plot:
     place = picked_feature(results, view, vif)
     parts = vif_parts(modes, results.order[place], results.alpha)
     numbers = np.arange(1, modes.rank + 1)
-    chosen = numbers == soft_mode(results, view) + 1
-    marks = [
-        Bars(numbers, parts),
-        Bars(numbers[chosen], parts[chosen], colour="red", label=f"mode {soft_mode(results, view) + 1}"),
-    ]
-    title = f"{feature_row(results).labels[place]}: VIF = {number(vif[place])} by mode, {at_alpha(results)}"
+    chosen = soft_mode(results, view) + 1
+    marks: list[Mark] = [Bars(numbers, parts)]
+    if chosen <= modes.rank:  # a stripe, since its bar may be too low to be seen
+        marks.insert(0, Span(chosen - 0.5, chosen + 0.5, colour="red", opacity=0.25, label=f"mode {chosen}"))
+    name = feature_row(results).labels[place]
+    title = f"Where the VIF of {name} comes from: {number(vif[place])} with {at_alpha(results)}"
     targets = Targets(numbers, None, partial(_mode_hit, modes))
     return Plot(title, Axis("mode, from stiff to soft", whole=True), Axis("part in the VIF"), marks, targets)
 

@@ -15,15 +15,25 @@ from softmode.widgets.figures.view import View
 from softmode.widgets.plotting.spec import Axis, Figure, Hit, Line, Mark, Plot, Targets
 
 _THIRDS = (("low", "blue"), ("middle", "muted"), ("high", "orange"))  # of the target
+_TURNS = 7  # that the colours take, or the last would cover the others
 
 
 def _lines(results: Results, places: Array, values: Array) -> list[Mark]:
     data = results.data
     if data.target is None:
         return [Line(places, values, 0.8, opacity=0.6)]
+    thirds = np.array_split(values, len(_THIRDS))
     return [
-        Line(places, third, 0.8, colour=colour, opacity=0.7, label=f"{word} {data.label(data.target)}")
-        for third, (word, colour) in zip(np.array_split(values, len(_THIRDS)), _THIRDS, strict=True)
+        Line(
+            places,
+            third[turn::_TURNS],
+            0.8,
+            colour=colour,
+            opacity=0.7,
+            label=f"{word} {data.label(data.target)}",
+        )
+        for turn in range(_TURNS)
+        for third, (word, colour) in zip(thirds, _THIRDS, strict=True)
     ]
 
 
@@ -41,7 +51,7 @@ def _spectra(results: Results, view: View, treated: bool) -> Plot:
         index = int(spectra.rows[point // len(spectra.channels)])
         return Hit(row_name(data, index), {View.row: None if index == view.row else index}, index)
 
-    title = "Treated" if treated else "As read"
+    title = "Spectra, treated" if treated else "Spectra as read"
     if len(values) < data.n_rows:
         title += f": {len(values)} of {data.n_rows:,} rows"
     targets = Targets(np.tile(row.places, len(values)), values.ravel(), hit, are_rows=True)

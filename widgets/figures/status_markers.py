@@ -7,7 +7,7 @@ import numpy as np
 
 from softmode.analysis.arrays import Array
 from softmode.analysis.verdict.rules import Status
-from softmode.widgets.plotting.spec import Mark, Points, Shape
+from softmode.widgets.plotting.spec import Mark, Points, Shape, Whiskers
 
 
 class Marker(NamedTuple):
@@ -26,25 +26,34 @@ STATUS_MARKERS = {
     Status.ALPHA_DEPENDENT: Marker(Shape.DIAMOND, "orange", False, 1.25),
     Status.UNIDENTIFIED: Marker(Shape.CROSS, "purple", False, 1.25),
 }
+_NOISY_THOUGH_CLEAR = "noisy, by a test stricter than the bar"
 
 
-def status_points(x: Array, y: Array, statuses: Sequence[str], size: float) -> list[Mark]:
+def status_points(
+    x: Array, y: Array, statuses: Sequence[str], size: float, bars: Whiskers | None = None
+) -> list[Mark]:
+    """With their error `bars`, the legend explains what would seem to contradict those."""
     status_of = np.array(statuses)
     marks: list[Mark] = []
     for status, marker in STATUS_MARKERS.items():
         chosen = status_of == status
-        if chosen.any():
-            marks.append(
-                Points(
-                    x[chosen],
-                    y[chosen],
-                    marker.shape,
-                    size * marker.scale,
-                    marker.hollow,
-                    colour=marker.colour,
-                    label=status,
-                )
-            )
+        if not chosen.any():
+            continue
+        label = str(status)
+        if status is Status.NOISY and bars and ((bars.low > 0) | (bars.high < 0))[chosen].any():
+            label = _NOISY_THOUGH_CLEAR
+        if np.isnan(x + y)[chosen].any():
+            label += " (no value; drawn at 0)"
+        points = Points(
+            np.nan_to_num(x[chosen]),
+            np.nan_to_num(y[chosen]),
+            marker.shape,
+            size * marker.scale,
+            marker.hollow,
+            colour=marker.colour,
+            label=label,
+        )
+        marks.append(points)
     return marks
 
 

@@ -36,8 +36,8 @@ def _deviations(results: Results, view: View) -> Plot:
     row = feature_row(results)
     marks = [
         *row.curve(found.bootstrap_std, "blue", "bootstrap", Shape.CIRCLE),
-        *row.curve(found.formula_std, "orange", "formula", Shape.SQUARE),
-        *row.curve(found.posterior_std, "green", "posterior", Shape.TRIANGLE_UP),
+        *row.curve(found.formula_std, "orange", "textbook formula", Shape.SQUARE),
+        *row.curve(found.posterior_std, "green", "Bayesian posterior", Shape.TRIANGLE_UP),
     ]
 
     def describe(i: int) -> str:
@@ -84,12 +84,12 @@ def _against_rows(results: Results, view: View) -> Plot:
     uncorrelated = found.at_sizes(found.uncorrelated_std(results.alpha), sizes)
     marks = [
         Line(sizes, found.at_sizes(std, sizes), colour="blue", label="bootstrap"),
-        Line(sizes, by_formula, dashed=True, colour="orange", label="formula"),
+        Line(sizes, by_formula, dashed=True, colour="orange", label="textbook formula"),
         Line(sizes, uncorrelated, dashed=True, colour="green", label="if uncorrelated"),
         Rule(abs(weights[i]) / 3, horizontal=True, colour="muted", label="a third of the weight"),
-        Points(np.array([size]), np.array([std]), size=7, colour="blue"),
+        Points(np.array([size]), np.array([std]), size=7, colour="blue", label=f"at {size:,} rows"),
     ]
-    title = f"{name}: {number(needed, 2)} rows put its weight 3 SDs from 0"
+    title = f"{name}: {number(needed, 2)} rows are enough to put its weight 3 SDs from 0"
     return Plot(title, Axis("rows", log=True), Axis(_SD, log=True), marks)
 
 

@@ -41,9 +41,10 @@ def _features(results: Results, view: View) -> Plot:
     order = results.order
     weights = verdict.weights[order]
     statuses = [verdict.statuses[j] for j in order]
+    bars = row.errors(weights, INTERVAL_ERRORS * verdict.errors[order], "muted")
     marks = [
-        row.errors(weights, INTERVAL_ERRORS * verdict.errors[order], "muted"),
-        *status_points(row.places, weights, statuses, row.marker_size),
+        bars,
+        *status_points(row.places, weights, statuses, row.marker_size, bars),
         *row.pointed_out(weights, interpretable(weights, statuses)),
     ]
     title = f"OLS weights ± {INTERVAL_ERRORS} SE{of_logarithm(results)}"
@@ -75,10 +76,8 @@ def _groups(results: Results, view: View) -> Plot:
     places = np.arange(len(judged))
     effects = np.array([group.effect for group in judged])
     reach = INTERVAL_ERRORS * np.array([group.std for group in judged])
-    marks = [
-        Whiskers(places, effects - reach, effects + reach, horizontal=True, colour="muted"),
-        *status_points(effects, places, [group.status for group in judged], 6.5),
-    ]
+    bars = Whiskers(places, effects - reach, effects + reach, horizontal=True, colour="muted")
+    marks = [bars, *status_points(effects, places, [group.status for group in judged], 6.5, bars)]
 
     def hit(i: int) -> Hit:
         return Hit(f"{judged[i].name}   {judged[i].reason}", {View.selected: judged[i].features})

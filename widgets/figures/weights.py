@@ -27,6 +27,7 @@ from softmode.widgets.plotting.spec import (
     Plot,
     Points,
     Shape,
+    Whiskers,
 )
 
 _N_LARGEST = 3  # of many weights, that are named where none is interpretable
@@ -53,8 +54,9 @@ def _weights(results: Results, view: View, estimator: Estimator) -> Plot:
         raise Unavailable("No weight is identified: every feature is in an exact dependency.")
     verdict = results.get(steps.verdict) if is_ols else None
     statuses = [verdict.statuses[j] for j in results.order] if verdict else []
-    marks = [row.errors(bars.centre, bars.half_width, "muted" if is_ols else "accent"), _fit_mark(row, fit)]
-    marks += _judged(row, bars.centre, statuses) if statuses else row.curve(bars.centre)
+    whiskers = row.errors(bars.centre, bars.half_width, "muted" if is_ols else "accent")
+    marks = [whiskers, _fit_mark(row, fit)]
+    marks += _judged(row, bars.centre, statuses, whiskers) if statuses else row.curve(bars.centre)
     named = interpretable(bars.centre, statuses) or row.peaks(np.abs(bars.centre), _N_LARGEST)
     marks += row.pointed_out(bars.centre, named)
     if data.true_weights is not None:
@@ -82,11 +84,11 @@ def _fit_mark(row: Row, fit: Fit) -> Mark:
     )
 
 
-def _judged(row: Row, weights: Array, statuses: list[Status]) -> list[Mark]:
+def _judged(row: Row, weights: Array, statuses: list[Status], bars: Whiskers) -> list[Mark]:
     """Each weight with the marker of its status; where they are dense, only those that can be read."""
     if not row.is_dense:
         line = replace(row.line(weights, "muted"), opacity=0.4)
-        return [line, *status_points(row.places, weights, statuses, row.marker_size)]
+        return [line, *status_points(row.places, weights, statuses, row.marker_size, bars)]
     marked = [i for i, status in enumerate(statuses) if status is Status.INTERPRETABLE]
     points = status_points(row.places[marked], weights[marked], [statuses[i] for i in marked], 4)
     return [*row.curve(weights, "muted"), *points]
