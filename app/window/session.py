@@ -24,8 +24,8 @@ from softmode.widgets.controls.answer_bar import AnswerBar
 from softmode.widgets.panels.base import Panel, State
 from softmode.widgets.panels.commands import Command
 
-# A cancelled export takes back its drafts, or finishes its last renames, well within this.
 _BUILD_AHEAD_MS = 30  # of quiet before another hidden panel is built
+# A cancelled export takes back its drafts, or finishes its last renames, well within this.
 _EXPORT_STOP_SECONDS = 3
 
 

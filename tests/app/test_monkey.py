@@ -59,7 +59,7 @@ class Monkey:
             commands.run(command, self.pick(pins).name)
         else:
             self.answers.path = self.pick(self.sources[2:])
-            commands.run(self.pick([Command.PIN, Command.PIN_FILES]), "compare")
+            self.pick([commands.pinning.pin_present, commands.pinning.pin_files])()
 
     def menu(self):
         names = [
