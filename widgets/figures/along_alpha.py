@@ -40,9 +40,7 @@ def alpha_plot(
 ) -> Plot:
     """With the line that can be dragged. Hovering reads `values`."""
     alphas = results.path.alphas
-    targets = Targets(
-        alphas, None, lambda i: Hit(f"ridge α = {number(alphas[i])}   {name} {number(values[i])}")
-    )
+    targets = Targets(alphas, None, lambda i: Hit(f"{ridge_at(alphas[i])}   {name} {number(values[i])}"))
     return Plot(title, alpha_axis(alphas), y, [*marks, alpha_line(results)], targets)
 
 

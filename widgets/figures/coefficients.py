@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from softmode.analysis.messages import number
+from softmode.analysis.messages import number, sentence_case
 from softmode.analysis.pipeline import steps
 from softmode.analysis.pipeline.analyses.coefficients import coefficients_table, shown_fit
 from softmode.analysis.pipeline.results import Results
@@ -27,7 +27,7 @@ def _forest(results: Results, view: View) -> Plot:
     high = fit.high[1:][order] * fit.steps[order]
 
     per = "effect of one SD more, or of a level" if data.recipe.levels else "effect of one SD more"
-    title = f"{fit.equation.estimator[0].upper()}{fit.equation.estimator[1:]}: {per}"
+    title = f"{sentence_case(fit.equation.estimator)}: {per}"
     if fit.plan_kind is not None:
         title += f", with {CONFIDENCE:.0%} intervals"
     change = Axis(f"change in {with_unit(results, data.target)}", with_zero=True)

@@ -7,7 +7,7 @@ from itertools import cycle
 import numpy as np
 
 from softmode.analysis.arrays import Array
-from softmode.analysis.messages import Unavailable, number
+from softmode.analysis.messages import Unavailable
 from softmode.analysis.pipeline import steps
 from softmode.analysis.pipeline.analyses.compare import TABLES, beside_present, pinned
 from softmode.analysis.pipeline.comparison import Comparison, SameTarget
@@ -15,7 +15,7 @@ from softmode.analysis.pipeline.comparison_text import interval_text
 from softmode.analysis.pipeline.pins import Interval, Pin, PinnedFeature
 from softmode.analysis.pipeline.results import Pending, Results
 from softmode.analysis.verdict.rules import INTERVAL_ERRORS, Status
-from softmode.widgets.figures.along_alpha import alpha_line
+from softmode.widgets.figures.along_alpha import alpha_line, ridge_at
 from softmode.widgets.figures.along_features import FEW, Row, row_of
 from softmode.widgets.figures.entry import Entry
 from softmode.widgets.figures.view import View
@@ -74,7 +74,7 @@ def _series(pin: Pin, row: Row, colour: str, *, is_ridge: bool) -> _Series:
     by_name = {feature.name: feature for feature in pin.features}
     features = [by_name.get(name) or PinnedFeature(name, name) for name in row.keys]
     if is_ridge:
-        label = f"{pin.name}, ridge α = {number(pin.model.alpha)}" if pin.model else pin.name
+        label = f"{pin.name}, {ridge_at(pin.model.alpha)}" if pin.model else pin.name
         return _Series(label, colour, [each.ridge for each in features], [None] * len(features), is_ridge)
     statuses = [each.status for each in features]
     return _Series(pin.name, colour, [each.ols for each in features], statuses, is_ridge)

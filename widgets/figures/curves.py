@@ -8,10 +8,10 @@ import numpy as np
 from softmode.analysis.arrays import Array
 from softmode.analysis.curves.fitted import Curve, TermCurves
 from softmode.analysis.dataset.terms import Term
-from softmode.analysis.messages import number
 from softmode.analysis.pipeline import steps
 from softmode.analysis.pipeline.analyses.curves import curves_of, curves_table, has_curves
 from softmode.analysis.pipeline.results import Results
+from softmode.widgets.figures.along_alpha import ridge_at
 from softmode.widgets.figures.entry import Entry, attempt
 from softmode.widgets.figures.of_rows import cloud
 from softmode.widgets.figures.row_plots import RowPoints, with_rows
@@ -53,7 +53,7 @@ def _fit_marks(curve: Curve, x: Array, colour: str, on_levels: bool) -> list[Mar
 
 
 def _title(found: TermCurves, n_drawn: int, n_rows: int) -> str:
-    model = f"ridge α = {number(found.alpha)}" if found.alpha else "OLS, 95% interval"
+    model = ridge_at(found.alpha) if found.alpha else "OLS, 95% interval"
     sample = f", {n_drawn:,} of {n_rows:,} rows" if n_drawn < n_rows else ""
     return f"{found.term.label} ({model}{sample})"
 

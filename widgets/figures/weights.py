@@ -6,11 +6,12 @@ from functools import partial
 import numpy as np
 
 from softmode.analysis.arrays import Array
-from softmode.analysis.messages import Unavailable, number, plus_minus
+from softmode.analysis.messages import Unavailable, number, plus_minus, sentence_case
 from softmode.analysis.pipeline import steps
 from softmode.analysis.pipeline.analyses.weights import Estimator, Fit, error_bars_of, fit_of, weights_table
 from softmode.analysis.pipeline.results import Results
 from softmode.analysis.verdict.rules import Status
+from softmode.widgets.figures.along_alpha import ridge_at
 from softmode.widgets.figures.along_features import (
     WEIGHT,
     Row,
@@ -41,8 +42,7 @@ def _weights(results: Results, view: View, estimator: Estimator) -> Plot:
     if not is_ols and not fit.alpha:
         raise Unavailable("Alpha is 0, which is OLS. Drag alpha to the right to compare ridge with it.")
     row = feature_row(results)
-    name = "OLS" if is_ols else f"Ridge α = {number(fit.alpha)}"
-    name += of_logarithm(results)
+    name = sentence_case(ridge_at(fit.alpha)) + of_logarithm(results)
     y = Axis(WEIGHT, with_zero=True)
     if not results.has_finished(steps.bootstrap):
         title = f"{name}: fit to all rows, error bars to come"
