@@ -27,7 +27,7 @@ def target_phrase(data: Dataset) -> str:
 def phrases(results: Results) -> list[str]:
     """All but the target's. The plan's is left out while it is pending."""
     data = results.data
-    features = _features(data)
+    features = features_phrase(data)
     if results.settings.judged_rows is not None:
         features += ", selected"
     found = [features, _rows(data), *_transforms(data)]
@@ -39,7 +39,7 @@ def phrases(results: Results) -> list[str]:
     return found
 
 
-def _features(data: Dataset) -> str:
+def features_phrase(data: Dataset) -> str:
     """A category is one, however many weights it has."""
     features = count(len(data.terms), "feature")
     if data.n_features > len(data.terms):

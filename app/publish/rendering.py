@@ -9,7 +9,7 @@ from softmode.analysis.pipeline.json_text import dumps
 from softmode.analysis.pipeline.outputs import TABLES, available_tables, to_json
 from softmode.analysis.pipeline.results import Results
 from softmode.analysis.work import checkpoint, parallel
-from softmode.app.publish.report import for_report, report
+from softmode.app.publish.report import NARROW, for_report, report
 from softmode.resources import __version__
 from softmode.widgets.catalogue import FIGURES
 from softmode.widgets.figures.entry import Entry
@@ -19,6 +19,7 @@ from softmode.widgets.plotting.spec import Figure
 from softmode.widgets.plotting.styling import edited, style_for
 
 _REPORT_PAGE = Page(dpi=200)
+_NARROW_PAGE = Page(85, dpi=200)
 
 
 def figure_notes(results: Results) -> dict[str, str]:
@@ -47,14 +48,16 @@ def analysis_files(results: Results, view: View, page: Page, kind: str) -> dict[
     fits_report = kind == "png" and page == replace(_REPORT_PAGE, dpi=page.dpi)
     to_draw = for_report(figures)
     if fits_report:
-        to_draw = {name: figure for name, figure in to_draw.items() if figure is not figures[name]}
-    pictures |= _encoded(results, to_draw, _REPORT_PAGE, "png")
+        to_draw = {
+            name: each for name, each in to_draw.items() if each is not figures[name] or name in NARROW
+        }
+    pictures |= _report_pictures(results, to_draw)
     files["report.html"] = report(results, pictures, tables).encode()
     return files
 
 
 def report_file(results: Results, view: View) -> bytes:
-    pictures = _encoded(results, for_report(_figures(results, view)), _REPORT_PAGE, "png")
+    pictures = _report_pictures(results, for_report(_figures(results, view)))
     return report(results, pictures, _tables(results, view)).encode()
 
 
@@ -82,6 +85,12 @@ def _tables(results: Results, view: View) -> dict[str, pd.DataFrame]:
     """Those of every analysis, and of the figures that are exported only on request."""
     of_figures = [table for entry in _exported(results, view) for table in entry.tables]
     return available_tables(results, dict.fromkeys([*TABLES, *of_figures]))
+
+
+def _report_pictures(results: Results, figures: dict[str, Figure]) -> dict[str, bytes]:
+    narrow = {name: figure for name, figure in figures.items() if name in NARROW}
+    wide = {name: figure for name, figure in figures.items() if name not in NARROW}
+    return _encoded(results, wide, _REPORT_PAGE, "png") | _encoded(results, narrow, _NARROW_PAGE, "png")
 
 
 def _encoded(results: Results, figures: dict[str, Figure], page: Page, kind: str) -> dict[str, bytes]:

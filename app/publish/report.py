@@ -22,7 +22,13 @@ from softmode.analysis.pipeline.outputs import methods_by_part
 from softmode.analysis.pipeline.results import Results
 from softmode.analysis.settings import Settings
 from softmode.analysis.settings.kinds import Setting
-from softmode.app.publish.report_model import MOST_ROWS, further_claims, model_of, shortlists_add_something
+from softmode.app.publish.report_model import (
+    MOST_ROWS,
+    further_claims,
+    marked_features,
+    model_of,
+    shortlists_add_something,
+)
 from softmode.resources import FOLDER, help_text
 from softmode.widgets.catalogue import FIGURES
 from softmode.widgets.figures.entry import Entry
@@ -33,15 +39,19 @@ _MOST_COLUMNS = 14  # of a table in the appendix
 # The figures that can be printed, in their order.
 _CAPTIONS = {
     "coefficients": "The coefficients on one scale, with the other features held fixed.",
-    "shortlists": "The shortlists: sets of features of which at least one acts.",
+    "shortlists": "The shortlists: sets of correlated features, of which at least one acts.",
     "curves": "What the squares and products do, with the other features at their means.",
-    "importance": "Fair shares of R² (INEF): the mean gain in R², over all orders of entering the model.",
-    "prediction": "Each row as predicted by a fit that never saw it, and the errors.",
+    "importance": (
+        "Fair shares of R² (INEF): each feature's mean gain in R², over all orders of entering the model. "
+        "A net effect (NEF), where it is shown, is the standardised weight times the correlation with the target."
+    ),
+    "prediction": "Each row as predicted by a fit that never saw it. RMSE is the typical error.",
     "compare": "The models that were compared.",
     "correlation": "The correlation between every two features.",
     "eigenmodes": "The eigenvalues of the correlation matrix. A small one marks a near-relation among features.",
 }
 _FIRST_PLOT_ONLY = ("importance", "shortlists")  # the others would take a page
+NARROW = ("prediction", "new_rows")  # half as wide as the page, since they may be square
 _ONLY_WITHOUT_TARGET = ("correlation", "eigenmodes")
 
 
@@ -58,6 +68,7 @@ class _Figure:
     title: str
     caption: str
     png: str  # in base 64
+    is_narrow: bool
 
 
 @dataclass(frozen=True)
@@ -121,7 +132,11 @@ def _cards(results: Results) -> list[Card]:
     with suppress(Unavailable):
         cards.append(belief_card(results))
     warnings = [card for card in attention_cards(results) if card.tone is Tone.WARNING]
-    return [*cards, *warnings[:1]]
+    verdict = results.get(steps.verdict)
+    for card in warnings[:1]:
+        is_listed = verdict is not None and any(finding.text in card.text for finding in verdict.findings)
+        cards.append(replace(card, text="See Checks and notes, below.") if is_listed else card)
+    return cards
 
 
 def _checks(results: Results, said: str) -> _Checks:
@@ -141,13 +156,14 @@ def _checks(results: Results, said: str) -> _Checks:
 def _main_figures(results: Results) -> list[str]:
     if results.data.target is None:
         return list(_ONLY_WITHOUT_TARGET)
-    # Where shortlists say more than the weights do, they take the weights' place.
-    lesser = "coefficients" if shortlists_add_something(results) else "shortlists"
+    # Where no weight can be believed and shortlists can, they take the weights' place.
+    by_shortlists = not marked_features(results) and shortlists_add_something(results)
+    lesser = "coefficients" if by_shortlists else "shortlists"
     return [name for name in _CAPTIONS if name not in (lesser, *_ONLY_WITHOUT_TARGET)]
 
 
 def _figure(entry: Entry, caption: str, png: bytes) -> _Figure:
-    return _Figure(entry.title, caption, base64.b64encode(png).decode())
+    return _Figure(entry.title, caption, base64.b64encode(png).decode(), entry.name in NARROW)
 
 
 def _appendix(

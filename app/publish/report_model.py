@@ -19,12 +19,15 @@ from softmode.analysis.pipeline.analyses.shortlists import band_errors, sentence
 from softmode.analysis.pipeline.results import Results
 from softmode.analysis.prediction.coefficients import Coefficients
 from softmode.analysis.prediction.printed import VERDICT, Beside, PrintedTable, printed_table
-from softmode.analysis.shortlists.wording import assumptions, headline
+from softmode.analysis.shortlists.wording import assumptions, fragile_statements, headline, statements
+from softmode.analysis.verdict.groups import GroupVerdict
 from softmode.analysis.verdict.rules import Status
 
 MOST_ROWS = 500  # of any table; Export all has the whole
 _MOST_PRINTED = 20  # features; about half a page
 _N_LEADING = 10  # of more features, the printed table has this many, or more if more can be believed
+_LONGEST_EQUATION = 360  # characters, about three printed lines
+_MOST_MEMBERS = 5  # of a group, that are listed
 _MOST_STATEMENTS = 12  # that are printed, of shortlists or of groups
 
 _JOINT_EFFECT = (
@@ -35,7 +38,7 @@ _MEANINGS = {
     Status.INTERPRETABLE: "a stable association, which need not be a cause",
     Status.NEGLIGIBLE: "too small to matter",
     Status.FRAGILE: "does not survive a check",
-    Status.NOISY: "does not stand clear of its error",
+    Status.NOISY: "fails the verdict's test, which is stricter than p < 0.05 and allows for the number of weights",
     Status.CANCELLING: "a near twin pulls the other way",
     Status.ALPHA_DEPENDENT: "changes with the ridge α",
     Status.UNIDENTIFIED: "the data does not determine it",
@@ -48,6 +51,7 @@ class Model:
     whole_table: PrintedTable | None  # for the appendix, if the printed one is only a part
     meanings: dict[Status, str]  # of the verdicts in the printed table
     equation: str
+    prints_equation: bool  # if not, it is in the appendix
     predicting_equation: str | None  # if it is another
     on_predicting: list[str]
 
@@ -77,6 +81,7 @@ def model_of(results: Results) -> Model | None:
         whole_table=whole if is_long else None,
         meanings={status: meaning for status, meaning in _MEANINGS.items() if status in used},
         equation=equation,
+        prints_equation=not is_long and len(equation) <= _LONGEST_EQUATION,
         predicting_equation=predicting if predicting != equation else None,
         on_predicting=on_predicting,
     )
@@ -112,30 +117,58 @@ def _sizes(results: Results, fit: Coefficients, others: Beside) -> Array:
     return np.array([others.shares.get(data.terms[term].name, 0.0) for term in data.term_of])
 
 
+def marked_features(results: Results) -> set[str]:
+    verdict = results.get(steps.verdict)
+    return set(verdict.having(Status.INTERPRETABLE)) if verdict else set()
+
+
 def shortlists_add_something(results: Results) -> bool:
     found = results.get(steps.shortlists)
-    verdict = results.get(steps.verdict)
-    marked = verdict.having(Status.INTERPRETABLE) if verdict else []
-    return found is not None and bool(headline(found, marked))
+    return found is not None and bool(headline(found, marked_features(results)))
+
+
+def _shortlists(results: Results) -> Statements:
+    """Those that hold a weight that can be believed would only repeat the table."""
+    found = results[steps.shortlists]
+    marked = marked_features(results)
+    listed = zip(
+        [*statements(found), *fragile_statements(found)], sentences(found, results[band_errors]), strict=True
+    )
+    lines = [line for statement, line in listed if marked.isdisjoint(statement.features)]
+    introduction = " ".join([*assumptions(found), "The percentage is the probability that one acts."])
+    return _statements("Shortlists, beyond those weights" if marked else "Shortlists", introduction, lines)
 
 
 def further_claims(results: Results) -> list[Statements]:
     """What can be believed beyond single weights."""
     found = []
     if shortlists_add_something(results):
-        shortlists = results[steps.shortlists]
-        lines = sentences(shortlists, results[band_errors])
-        found.append(_statements("Shortlists", " ".join(assumptions(shortlists)), lines))
+        found.append(_shortlists(results))
     if verdict := results.get(steps.verdict):
         label = results.data.label
-        lines = [f"{label(each.term)}: {each.status}. {each.reason}" for each in verdict.terms]
+        of_several = {
+            term.name for term in results.data.terms if len(term.features) > 1
+        }  # one level is in the table
+        lines = [
+            f"{label(each.term)}: {each.status}. {each.reason}"
+            for each in verdict.terms
+            if each.term in of_several
+        ]
         if lines and not verdict.obstacle:
             found.append(_statements("Categories, each as a whole", "", lines))
         groups = [each for each in verdict.groups if each.status is Status.INTERPRETABLE]
         if groups:
-            lines = [f"{group.name}: {plus_minus(group.effect, group.std)}" for group in groups]
+            lines = [f"{_members(results, group)}: {plus_minus(group.effect, group.std)}" for group in groups]
             found.append(_statements("Groups that can be believed", _JOINT_EFFECT, lines))
     return found
+
+
+def _members(results: Results, group: GroupVerdict) -> str:
+    """Its name and, where that does not give them and they are few, its members."""
+    labels = list(map(results.data.label, group.features))
+    if len(labels) > _MOST_MEMBERS or all(label in group.name for label in labels):
+        return group.name
+    return f"{group.name} ({', '.join(labels)})"
 
 
 def _statements(title: str, introduction: str, lines: list[str]) -> Statements:

@@ -9,6 +9,8 @@ from softmode.analysis import analyze, to_json
 from softmode.app.publish.rendering import report_file
 from softmode.widgets.figures.view import View
 
+WORDS = ("heat", "flow", "mass", "drag", "lift")
+
 
 def page_of(results):
     return BeautifulSoup(report_file(results, View()).decode(), "html.parser")
@@ -41,6 +43,23 @@ def test_the_answer_comes_first_and_shortlists_do_not_repeat_it(many):
     assert "2 of 30 weights can be believed" in page.find(id="answer").text
     assert [head.text for head in page.main.find_all("h2")] == ["The model", "Checks and notes", "Methods"]
     assert len(page.main.find_all("img")) == 3
+
+
+def test_nothing_is_said_twice_and_a_long_equation_is_folded(application):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(300, 5))
+    x[:, 1] = x[:, 0] + 0.02 * x[:, 1]
+    table = frame(x, x[:, 0] + x[:, 2] + x[:, 3] + 0.4 * x[:, 3] ** 2 + rng.normal(size=300))
+    names = [
+        f"{word} at the far end of the second sample holder, before the first annealing" for word in WORDS
+    ]
+    page = page_of(analyze(table.set_axis([*names, "y"], axis=1), "y", n_resamples=20))
+    printed = " ".join(page.main.text.split())
+    assert printed.count("the curve holds") == 1 and "curvature" in page.find(id="answer").text
+    (shortlist,) = page.find("h2", string="Shortlists, beyond those weights").find_next("ul").find_all("li")
+    assert "heat" in shortlist.text and "flow" in shortlist.text
+    assert page.main.img["alt"] == "Coefficients"
+    assert "Equation" not in printed and "Equation (OLS)" in page.find(id="appendix").text
 
 
 def test_no_code_name_is_printed_and_nothing_is_loaded(many):

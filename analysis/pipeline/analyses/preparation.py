@@ -7,6 +7,7 @@ from softmode.analysis.dataset.terms import TermKind
 from softmode.analysis.messages import count, listing
 from softmode.analysis.notice_kinds import NoticeKind
 from softmode.analysis.pipeline.declaration import Analysis, Part, shown_features
+from softmode.analysis.pipeline.done_to_data import features_phrase
 from softmode.analysis.pipeline.results import Results
 from softmode.resources import __version__
 
@@ -34,7 +35,7 @@ def _methods(results: Results) -> list[str]:
     rows = count(data.n_rows, "row")
     if data.n_rows < data.table.n_rows:
         rows = f"{data.n_rows:,} of {count(data.table.n_rows, 'row')}"
-    sentences = [f"We analysed {rows} and {count(data.n_features, 'feature')} with Softmode {__version__}."]
+    sentences = [f"We analysed {rows} and {features_phrase(data)} with Softmode {__version__}."]
     sentences += [notice.text for notice in data.notices if notice.kind in _LOSSES]
     sentences += _transforms(data)
     sentences += _terms(data)
