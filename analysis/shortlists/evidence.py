@@ -9,7 +9,8 @@ from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.resampling.plan import Plan
 from softmode.analysis.shortlists.candidates import NONE, Candidates
 from softmode.analysis.shortlists.design_effect import design_effect
-from softmode.analysis.shortlists.posterior import MAX_SIZE, SubsetModes, addition_log_factors
+from softmode.analysis.shortlists.moving_fits import MovingFits
+from softmode.analysis.shortlists.posterior import MAX_SIZE, SubsetModes
 from softmode.analysis.work import checkpoint
 
 FEW = 12  # the most terms that the likeliest model may have
@@ -58,11 +59,12 @@ def _forward_path(candidates: Candidates, n_rows: float) -> Array:
     """The empty subset, and then the likeliest addition, again and again."""
     largest = min(MAX_SIZE, candidates.n_terms)
     subsets = np.full((largest + 1, largest), NONE)
-    ridges = np.array([_PATH_PRECISION / n_rows])
+    fits = MovingFits(candidates, subsets[:1], np.array([_PATH_PRECISION / n_rows]))
     for size in range(largest):
         checkpoint()
-        log_factors = addition_log_factors(candidates, subsets[size : size + 1], ridges, n_rows)
-        subsets[size + 1 :, size] = np.argmax(log_factors)
+        best = np.argmax(fits.log_factors(n_rows), axis=1)
+        subsets[size + 1 :, size] = best
+        fits.add(best)
     return subsets
 
 

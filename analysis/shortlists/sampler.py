@@ -7,11 +7,11 @@ import numpy as np
 
 from softmode.analysis.arrays import Array
 from softmode.analysis.shortlists.candidates import NONE, Candidates
+from softmode.analysis.shortlists.moving_fits import MovingFits
 from softmode.analysis.shortlists.posterior import (
     MAX_SIZE,
     PRECISIONS,
     SubsetModes,
-    addition_log_factors,
     log_prior,
     sizes_of,
 )
@@ -82,10 +82,11 @@ class _Chains:
 
     def sweep(self, n_rows: float) -> None:
         """About one move for each term in the model; then new draws of λ and of the weights."""
+        fits = MovingFits(self._candidates, self._occupied(), self._precisions / n_rows)
         for _ in range(self._n_moves):
             checkpoint()
-            self._take_out()
-            self._put_in(n_rows)
+            fits.remove(self._take_out())
+            fits.add(self._put_in(fits.log_factors(n_rows)))
         modes = SubsetModes.of(self._candidates, self._occupied())
         log_posterior = modes.log_posterior(n_rows)
         self._precisions = PRECISIONS[self._draw(_probabilities(log_posterior))]
@@ -96,20 +97,23 @@ class _Chains:
     def _occupied(self) -> Array:
         return self._subsets[:, : sizes_of(self._subsets).max() + 1]
 
-    def _take_out(self) -> None:
+    def _take_out(self) -> Array:
+        """Returns the term that each chain loses, or NONE."""
         sizes = sizes_of(self._subsets)
         chains = np.flatnonzero((self._rng.random(len(sizes)) >= _KEEP_ALL) & (sizes > 0))
         last = sizes[chains] - 1
         places = self._rng.integers(sizes[chains])
+        taken = np.full(len(sizes), NONE)
+        taken[chains] = self._subsets[chains, places]
         self._subsets[chains, places] = self._subsets[chains, last]
         self._subsets[chains, last] = NONE
+        return taken
 
-    def _put_in(self, n_rows: float) -> None:
+    def _put_in(self, log_factors: Array) -> Array:
         """Each outcome is weighted by its posterior, and by the chance that `_take_out` would lead from it to here."""
-        subsets = self._occupied()
+        subsets = self._subsets
         sizes = sizes_of(subsets)
         prior = log_prior(self._candidates.n_terms)
-        log_factors = addition_log_factors(self._candidates, subsets, self._precisions / n_rows, n_rows)
         log_factors += (prior[sizes + 1] + np.log((1 - _KEEP_ALL) / (sizes + 1)))[:, None]
         log_of_none = prior[sizes] + np.where(sizes > 0, math.log(_KEEP_ALL), 0)
         probabilities = _probabilities(np.column_stack([log_factors, log_of_none]))
@@ -120,7 +124,9 @@ class _Chains:
         self._inclusion_sums[chains, subsets[chains, places]] += 1
 
         drawn = self._draw(probabilities)
-        self._subsets[self._chains, sizes] = np.where(drawn < self._candidates.n_terms, drawn, NONE)
+        added = np.where(drawn < self._candidates.n_terms, drawn, NONE)
+        self._subsets[self._chains, sizes] = added
+        return added
 
     def _draw(self, probabilities: Array) -> Array:
         totals = np.cumsum(probabilities, axis=1)
