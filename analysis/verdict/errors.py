@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from softmode.analysis.arrays import Array, in_batches, row_blocks
-from softmode.analysis.dataset.model import Dataset
+from softmode.analysis.dataset.model import Dataset, once_per_dataset
 from softmode.analysis.linear.residuals import (
     FULL_LEVERAGE,
     leverages_of,
@@ -73,17 +73,31 @@ def standard_errors(
 
 def _leave_out_rows(data: Dataset, loadings: Array) -> Array:
     """Two sums for each contrast: its squared shifts as each row is left out (HC3), and its unmeasured part."""
+    scatter, lone_rows = _row_shifts(data)
+    squared_shifts = np.einsum("ij,ij->j", loadings, scatter @ loadings)
+    return np.array([squared_shifts, np.square(lone_rows @ loadings).sum(axis=0)])
+
+
+@once_per_dataset
+def _row_shifts(data: Dataset) -> tuple[Array, Array]:
+    """Σ s·sᵀ over the shifts s of Qᵀy as each row is left out; and the rows of Q that cannot be left out."""
     errors = residuals(data) * root_weights(data)
 
-    def of_block(rows: slice) -> Array:
+    def of_block(rows: slice) -> tuple[Array, Array]:
         basis = orthonormal_rows(data, rows)
         leverages = leverages_of(basis)
         alone = leverages > FULL_LEVERAGE
-        reach = np.square(basis @ loadings)
-        shifts = np.square(errors[rows] / np.where(alone, np.inf, 1 - leverages)) @ reach
-        return np.array([shifts, reach[alone].sum(axis=0)])
+        lone_rows = basis[alone]
+        basis *= (errors[rows] / np.where(alone, np.inf, 1 - leverages))[:, None]
+        return basis.T @ basis, lone_rows
 
-    return np.sum(list(parallel(of_block, row_blocks(*data.values.shape))), axis=0)
+    size = spectrum(data).rank + 1
+    scatter = np.zeros((size, size))
+    lone_rows = []
+    for own_scatter, own_lone_rows in parallel(of_block, row_blocks(*data.values.shape)):
+        scatter += own_scatter
+        lone_rows.append(own_lone_rows)
+    return scatter, np.vstack(lone_rows)
 
 
 def _leave_out_units(data: Dataset, plan: Plan, loadings: Array) -> Array:
