@@ -67,7 +67,7 @@ class Context:
 
     @cached_property
     def n_distinct(self) -> Array:
-        return 1 + np.count_nonzero(np.diff(self.sorted_columns, axis=1), axis=1)
+        return 1 + np.count_nonzero(self.sorted_columns[:, 1:] != self.sorted_columns[:, :-1], axis=1)
 
     @cached_property
     def basis(self) -> Array:

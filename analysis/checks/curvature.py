@@ -29,7 +29,7 @@ MAX_FINDINGS = 3
 MAX_CANDIDATES = 6  # for those findings
 TURN_SHARE = 0.25  # of a curve's range that must run against its weight, for the sign to mislead
 TURN_ERRORS = 2.58  # and by this many SEs, which one step in 100 reaches by chance
-BATCH = 16  # features that are tested in one product
+BATCH = 8  # features that are tested in one product; more would fill the memory
 HELPFUL_SHARE = 0.5  # of the curve's gain that a remedy must bring
 
 

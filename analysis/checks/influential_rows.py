@@ -93,12 +93,16 @@ def _search(context: Context) -> _Fit:
     n_rows = context.data.n_rows
     n_outside = min(int((1 - START_SHARE) * n_rows), context.spare_rows // 3)
     medians, spreads = context.robust_scales
-    measured = np.flatnonzero(spreads)
-    squares = np.square((context.columns[measured] - medians[measured, None]) / spreads[measured, None])
-    # Rounded, so that rows at the same distance stay together in whatever order they come.
-    distances = squares.sum(axis=0).round(9)
+    distances = np.zeros(n_rows)
+    is_near = np.ones(n_rows, bool)
+    for column in np.flatnonzero(spreads):
+        squares = np.square((context.columns[column] - medians[column]) / spreads[column])
+        distances += squares
+        is_near &= squares <= FAR_OUT**2
+    distances = distances.round(
+        9
+    )  # so that rows at the same distance stay together in whatever order they come
     fits = [_grown(context, distances <= np.sort(distances)[n_rows - n_outside - 1], N_ROUNDS)]
-    is_near = squares.max(axis=0) <= FAR_OUT**2
     if n_rows <= SMALL_TABLE and 0 < (~is_near).sum() <= n_outside:
         fits.append(_grown(context, is_near, 0))
     return min(fits, key=lambda fit: fit.inside.sum())

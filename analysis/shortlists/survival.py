@@ -112,4 +112,4 @@ def _beyond_owners(data: Dataset, addition: Addition) -> Array:
     """The extra columns, less their straight part. That part would bring a dropped twin back into the model."""
     columns = addition.columns()
     owners = np.column_stack([np.ones(data.n_rows), data.values[:, addition.owners]])
-    return columns - owners @ np.linalg.lstsq(owners, columns)[0]
+    return columns - owners @ (np.linalg.pinv(owners) @ columns)
