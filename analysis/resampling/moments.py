@@ -42,7 +42,6 @@ class Fits:
     identified: Array  # (b, d): False for a member of an exact dependency
     singular: Array  # (b,): whether the resample has a lower rank than the data
     vif: Callable[[], Array]  # (b, d), of OLS
-    fitted: Array | None = None  # (b, n_alphas, N): the prediction of every row, for a wide table
 
     @property
     def feature_scale(self) -> Array:
@@ -97,6 +96,20 @@ class Scores(NamedTuple):
         r = ratio(fit_covariance, np.sqrt(np.abs(both_variances)))
         r = np.where(both_variances > NO_VARIANCE**2, np.clip(r, -1, 1), np.nan)
         return Scores(squared_error, r, target_variance)
+
+    @staticmethod
+    def of_rows(fitted: Array, target: Array, shares: Array) -> "Scores":
+        """From the predictions (b, n_alphas, n) of a target (b, n), and each row's share of the weight."""
+        shares = shares[..., None]
+        target = target[:, None]
+        fitted_deviations = fitted - fitted @ shares
+        deviations = target - target @ shares
+        return Scores.of(
+            squared_error=(np.square(fitted - target) @ shares)[..., 0],
+            fit_covariance=(fitted_deviations @ (deviations.mT * shares))[..., 0],
+            fit_variance=(np.square(fitted_deviations) @ shares)[..., 0],
+            target_variance=(np.square(deviations) @ shares)[..., 0],
+        )
 
     @property
     def r2(self) -> Array:

@@ -21,7 +21,6 @@ class WideMoments:
 
     def __init__(self, data: Dataset) -> None:
         self._values = data.values[:]
-        self._squares = np.square(self._values)
         self._row_weights = np.ones(data.n_rows) if data.row_weights is None else data.row_weights
         self._rank = spectrum(data).rank
         self.size = data.n_rows  # of a kernel
@@ -35,34 +34,21 @@ class WideMoments:
         return tallies[..., None, :]
 
     def factors(self, grams: Array) -> Factors:
-        shares = self._shares(grams)
-        rows, roots = _rows_in_use(shares)
-        mean, scale = self._mean_and_scale(shares)
-        factors = self._values[rows] - mean[:, None]
-        factors *= reciprocal(scale)[:, None]
-        factors *= roots[..., None]
-        return Factors(factors, scale)
+        return self._standardised(self._shares(grams))[0]
 
     def fit(self, grams: Array, alphas: Array) -> Fits:
         """With Z the training rows, standardised and weighted, w = Zᵀ(ZZᵀ + αI)⁻¹y."""
-        shares = self._shares(grams)
-        rows, roots = _rows_in_use(shares)
-        mean, scale = self._mean_and_scale(shares)
-        standardised = self._values - mean[:, None]
-        standardised *= reciprocal(scale)[:, None]
-        each = np.arange(len(rows))[:, None]
-        target = standardised[each, rows, -1] * roots
-        standardised[..., -1] = 0
-        with_all_rows = (standardised @ standardised.mT)[each, rows] * roots[..., None]
-        kernel = np.take_along_axis(with_all_rows, rows[:, None], axis=2) * roots[:, None]
+        (factors, scale), mean = self._standardised(self._shares(grams))
+        features = factors[..., :-1]
+        target = factors[..., -1]
+        kernel = features @ features.mT
 
         eigenvalues, vectors = np.linalg.eigh(kernel)
         is_real = above_noise(eigenvalues)
         eigenvalues = np.where(is_real, eigenvalues, 1)[:, None]
         target_parts = (target[:, None] @ vectors) * is_real[:, None]
         amplitudes = target_parts / (eigenvalues + alphas[:, None])
-        coefficients = amplitudes @ vectors.mT  # of the training rows
-        weights = (coefficients * roots[:, None]) @ standardised[each, rows, :-1]
+        weights = (amplitudes @ vectors.mT) @ features
         fitted_parts = amplitudes * eigenvalues
         return Fits(
             weights=weights,
@@ -73,39 +59,38 @@ class WideMoments:
             identified=np.zeros_like(scale[:, :-1], bool),
             singular=is_real.sum(axis=1) < self._rank,
             vif=lambda: np.full_like(scale[:, :-1], np.nan),
-            fitted=(coefficients @ with_all_rows) * scale[:, -1:, None] + mean[:, -1:, None],
         )
 
     def score(self, fits: Fits, grams: Array) -> Scores:
         """Each fit on the rows of its tally."""
-        assert fits.fitted is not None
-        shares = self._shares(grams)[..., None]
-        target = self._values[:, -1]
-        fitted = fits.fitted - fits.fitted @ shares
-        deviations = target - target @ shares
-        return Scores.of(
-            squared_error=(np.square(fits.fitted - target) @ shares)[..., 0],
-            fit_covariance=((fitted * deviations[:, None]) @ shares)[..., 0],
-            fit_variance=(np.square(fitted) @ shares)[..., 0],
-            target_variance=(np.square(deviations)[:, None] @ shares)[..., 0],
-        )
+        rows, shares = _rows_in_use(self._shares(grams))
+        values = self._values[rows]
+        fitted = fits.slopes @ values[..., :-1].mT + fits.intercepts[..., None]
+        return Scores.of_rows(fitted, values[..., -1], shares)
 
     def _shares(self, grams: Array) -> Array:
         """(b, N): each row's share in the weight of its set. NaN for a set with no rows."""
         weights = grams[:, 0, :-1] * self._row_weights
         return ratio(weights, weights.sum(axis=1, keepdims=True))
 
-    def _mean_and_scale(self, shares: Array) -> tuple[Array, Array]:
-        mean = shares @ self._values
-        variance = shares @ self._squares - mean**2
-        return mean, np.sqrt(np.where(variance > NO_VARIANCE, variance, 0))
+    def _standardised(self, shares: Array) -> tuple[Factors, Array]:
+        """Each set's rows, standardised by their own means and SDs, and weighted; and those means."""
+        rows, own_shares = _rows_in_use(shares)
+        factors = self._values[rows]
+        mean = (own_shares[:, None] @ factors)[:, 0]
+        factors -= mean[:, None]
+        factors *= np.sqrt(own_shares)[..., None]
+        variance = np.einsum("bij,bij->bj", factors, factors)
+        scale = np.sqrt(np.where(variance > NO_VARIANCE, variance, 0))
+        factors *= reciprocal(scale)[:, None]
+        return Factors(factors, scale), mean
 
 
 def _rows_in_use(shares: Array) -> tuple[Array, Array]:
-    """Each set's rows, padded to one length with rows that it lacks; and the square roots of their shares."""
+    """Each set's rows, padded to one length with rows that it lacks; and their shares."""
     is_used = shares > 0
-    rows = np.argsort(~is_used, axis=1, kind="stable")[:, : is_used.sum(axis=1).max()]
-    return rows, np.sqrt(np.take_along_axis(shares, rows, axis=1))
+    rows = np.argsort(~is_used, axis=1, kind="stable")[:, : max(1, is_used.sum(axis=1).max())]
+    return rows, np.take_along_axis(shares, rows, axis=1)
 
 
 def moments_of(data: Dataset) -> Moments | WideMoments:
