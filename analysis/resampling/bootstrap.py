@@ -1,13 +1,12 @@
 """The bootstrap of the weights and of the prediction, for all alphas at once."""
 
-import math
 from dataclasses import dataclass, fields
 from enum import StrEnum
 
 import numpy as np
 import pandas as pd
 
-from softmode.analysis.arrays import Array, batches, mean_of_known, percentiles, ratio
+from softmode.analysis.arrays import Array, mean_of_known, percentiles, ratio
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.linear.arguments import Alphas, as_alphas, takes_dataset
 from softmode.analysis.linear.ridge import ols_vif, ridge_path
@@ -18,8 +17,9 @@ from softmode.analysis.notice_kinds import NoticeKind
 from softmode.analysis.resampling.draws import Draws
 from softmode.analysis.resampling.moments import Fits, Scores
 from softmode.analysis.resampling.plan import Plan, PlanKind, make_plan
+from softmode.analysis.resampling.refits import Refits, refit_tasks
 from softmode.analysis.settings import Resample, Settings
-from softmode.analysis.work import Seed, checkpoint, fixed_seed, parallel, serial_blas
+from softmode.analysis.work import Seed, fixed_seed, parallel, serial_blas
 
 
 class ErrorBar(StrEnum):
@@ -41,7 +41,6 @@ _DESCRIPTIONS = {
 }
 SCORES = ("train_r", "train_r2", "test_r", "test_r2")
 
-_MOST_TASKS = 64  # each keeps sums of its own, which on a wide table cost as much to add as a fit does
 _ONE_SD_BAND = [15.87, 50, 84.13]  # the percentiles of a normal distribution at −1, 0 and +1 SD
 _MOSTLY_SINGULAR = 0.5  # beyond this share of resamples, the others are no fair sample
 _DISTINCT_ROWS_PER_WEIGHT = 2  # with more, a singular resample is due to a rare value, not to too few rows
@@ -203,21 +202,17 @@ def _refit_all(data: Dataset, draws: Draws, alphas: Array) -> tuple[Array, Array
 
     is_ols = alphas_then_ols == 0
 
-    def refit(task: range) -> tuple[_WeightSums, _Records]:
+    def refit(task: Refits) -> tuple[_WeightSums, _Records]:
         sums = _WeightSums(full_weights, is_ols)
         records = []
-        for index in task:
-            checkpoint()
-            grams = draws.grams(draws.batches[index])
-            fits = draws.moments.fit(grams.training, alphas_then_ols)
-            records.append(_record(fits, draws.moments.score(fits, grams.held_out)))
+        for fits, held_out in task:
+            records.append(_record(fits, held_out))
             sums.take_in(fits)
         return sums, _Records.joined(records)
 
     total = _WeightSums(full_weights, is_ols)
     parts = []
-    n_batches = len(draws.batches)
-    for sums, records in parallel(refit, batches(n_batches, math.ceil(n_batches / _MOST_TASKS))):
+    for sums, records in parallel(refit, refit_tasks(data, draws, alphas_then_ols)):
         total.add(sums)
         parts.append(records)
     mean, std = total.mean_and_std()

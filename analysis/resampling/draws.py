@@ -64,7 +64,7 @@ class Draws:
         self.moments = moments_of(data)
         self.sample_size = min(sample_size or data.n_rows, data.n_rows)
         self.batches = batches(n_resamples, _batch_size(n_resamples, self.moments.size, data.n_features))
-        self._seed = seed
+        self.seed = seed
         self._units_are_rows = plan.kind is PlanKind.ROWS
         self._is_thinned = not self._units_are_rows and self.sample_size < data.n_rows
         self._unit = plan.unit
@@ -96,7 +96,7 @@ class Draws:
 
     def grams(self, batch: range, *, held_out: bool = True) -> Grams:
         """For one of `batches`. Without `held_out`, that stack may be left empty, which saves time."""
-        rng = stream(self._seed, "bootstrap", batch.start)
+        rng = self._stream(batch)
         if self._store is not None:
             return self._from_store(self._store, len(batch), rng, held_out)
         stack_size = _CELLS_PER_STACK // (self._n_drawn * self.moments.size)
@@ -117,6 +117,14 @@ class Draws:
         """For each resample of a batch, F with FᵀF the joint correlation matrix of its training rows."""
         training = self.grams(batch, held_out=False).training
         return self.moments.factors(training).factors
+
+    def row_counts(self, batch: range) -> Array:
+        """(b, N): how often each resample of a batch takes each row, before any thinning."""
+        drawn = self._draw(len(batch), self._stream(batch))
+        return _count_each_row(drawn, self._n_units)[:, self._unit]
+
+    def _stream(self, batch: range) -> np.random.Generator:
+        return stream(self.seed, "bootstrap", batch.start)
 
     def _draw(self, n_resamples: int, rng: np.random.Generator) -> Array:
         return rng.integers(self._n_units, size=(n_resamples, self._n_drawn))
