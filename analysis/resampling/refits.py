@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from softmode.analysis.arrays import Array, batches
+from softmode.analysis.arrays import Array, in_batches
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.resampling import nearby
 from softmode.analysis.resampling.draws import Draws
@@ -27,17 +27,13 @@ def refit_tasks(data: Dataset, draws: Draws, alphas: Array) -> list[Refits]:
     """Every route refits the same resamples."""
     if draws.sample_size < data.n_rows or len(draws.batches) <= _N_DECOMPOSED or not nearby.suits(data):
         size = math.ceil(len(draws.batches) / _MOST_TASKS)
-        return [_decomposed(draws, task, alphas) for task in _split(draws.batches, size)]
+        return [_decomposed(draws, task, alphas) for task in in_batches(draws.batches, size)]
     first = [_decomposed(draws, [batch], alphas) for batch in draws.batches[:_N_DECOMPOSED]]
     fits = nearby.NearbyFits(data, alphas)
     size = min(_NEARBY_TOGETHER, math.ceil(_MOST_NEARBY_CELLS / data.n_rows))
     return first + [
-        _nearby(fits, draws, task, alphas) for task in _split(draws.batches[_N_DECOMPOSED:], size)
+        _nearby(fits, draws, task, alphas) for task in in_batches(draws.batches[_N_DECOMPOSED:], size)
     ]
-
-
-def _split(items: Sequence[range], size: int) -> list[Sequence[range]]:
-    return [items[part.start : part.stop] for part in batches(len(items), size)]
 
 
 def _decomposed(draws: Draws, task: Sequence[range], alphas: Array) -> Refits:
