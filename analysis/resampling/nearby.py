@@ -74,7 +74,7 @@ class NearbyFits:
 
     def _times(self, matrix: Array, dtype: type = float) -> Array:
         """X·matrix"""
-        product = np.empty((self._data.n_rows, matrix.shape[1]), dtype)
+        product: Array = np.empty((self._data.n_rows, matrix.shape[1]), dtype)
 
         def fill(rows: slice) -> None:
             product[rows] = self._data.values[rows, :-1] @ matrix
