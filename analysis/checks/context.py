@@ -48,6 +48,7 @@ class Context:
         self.hides_rows = False  # that an earlier check has named
         self.data = whole if len(rows) == whole.n_rows else take_rows(whole, rows)
         self.plan = plan if len(rows) == whole.n_rows else plan.of_rows(rows)
+        self._quantiles: dict[tuple[float, ...], Array] = {}
 
     @property
     def spare_rows(self) -> int:
@@ -62,12 +63,16 @@ class Context:
         return np.ascontiguousarray(self.data.values[:].T)
 
     @cached_property
-    def sorted_columns(self) -> Array:
-        return np.sort(self.columns, axis=1)
+    def _ranked(self) -> tuple[Array, Array]:
+        """Each column's number of distinct values, and its quartiles. The sorted table is too large to keep."""
+        ranked = np.sort(self.columns, axis=1)
+        n_distinct = 1 + np.count_nonzero(ranked[:, 1:] != ranked[:, :-1], axis=1)
+        thinning = max(1, self.data.n_rows // QUARTILE_ROWS)
+        return n_distinct, np.quantile(ranked[:, ::thinning], [0.25, 0.5, 0.75], axis=1)
 
-    @cached_property
+    @property
     def n_distinct(self) -> Array:
-        return 1 + np.count_nonzero(self.sorted_columns[:, 1:] != self.sorted_columns[:, :-1], axis=1)
+        return self._ranked[0]
 
     @cached_property
     def basis(self) -> Array:
@@ -82,20 +87,19 @@ class Context:
         """The residuals, weighted as the rows of `basis` are."""
         return residuals(self.data) * self.roots
 
-    def quantiles(self, column: int, shares: Array | list[float]) -> Array:
-        places = np.rint(np.multiply(shares, self.data.n_rows - 1)).astype(int)
-        return self.sorted_columns[column, places]
+    def quantiles(self, column: int, shares: list[float]) -> Array:
+        key = (column, *shares)
+        if key not in self._quantiles:
+            places = np.rint(np.multiply(shares, self.data.n_rows - 1)).astype(int)
+            self._quantiles[key] = np.sort(self.columns[column])[places]
+        return self._quantiles[key].copy()
 
     @cached_property
     def robust_scales(self) -> tuple[Array, Array]:
         """Each column's median, and its SD as the quartiles give it; 0 for levels and other two-valued columns."""
-        low, middle, high = np.quantile(self.sorted_columns[:, :: self._thinning], [0.25, 0.5, 0.75], axis=1)
+        low, middle, high = self._ranked[1]
         is_measured = np.append(self.data.is_numeric, True) & (self.n_distinct > 2)
         return middle, np.where(is_measured, (high - low) / QUARTILE_RANGE, 0)
-
-    @property
-    def _thinning(self) -> int:
-        return max(1, self.data.n_rows // QUARTILE_ROWS)
 
     def is_skewed(self, column: int) -> bool:
         """Whether the column's bulk, and not just a few values, stretches upwards."""
