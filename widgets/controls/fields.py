@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLabel, QMenu, 
 from softmode.analysis.fields import Field, fields_of
 from softmode.analysis.messages import number
 from softmode.analysis.settings.kinds import Choice, Setting, Switch, Whole
+from softmode.widgets.controls.text import Line
 from softmode.widgets.properties import configured
 
 Key = Field[Any] | str  # a setting or a field of the view; else a name of the owner's choosing
@@ -147,7 +148,7 @@ def _by_words(setting: Choice[Any]) -> dict[str, Any]:
 
 
 def row(*widgets: QWidget | None, margin: int = 4) -> QWidget:
-    """Widgets side by side. None is a stretch."""
+    """Widgets side by side. None is a stretch, and a `Line` takes the room that is left."""
     holder = QWidget()
     layout = QHBoxLayout(holder)
     layout.setContentsMargins(margin, margin // 2, margin, margin // 2)
@@ -156,5 +157,5 @@ def row(*widgets: QWidget | None, margin: int = 4) -> QWidget:
         if widget is None:
             layout.addStretch()
         else:
-            layout.addWidget(widget)
+            layout.addWidget(widget, stretch=1 if isinstance(widget, Line) else 0)
     return holder

@@ -15,7 +15,7 @@ from softmode.widgets.controls.text import NameBox, Paragraph
 from softmode.widgets.properties import configured
 
 MOST_TYPED = 100  # columns; nobody types a spectrum
-_NAME = "the form"  # of the table
+_NAME = "typed values"  # of the table
 
 
 class TypedRowDialog(Dialog):
