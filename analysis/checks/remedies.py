@@ -9,10 +9,11 @@ from softmode.analysis.checks.findings import Remedy
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.dataset.subsets import keeping_terms
 from softmode.analysis.fields import Changes
-from softmode.analysis.messages import listing
+from softmode.analysis.messages import count, listing
 from softmode.analysis.settings import Settings
 
 MAX_NAMED_COLUMNS = 2
+MAX_BUTTON_NAMES = 32  # characters; a card has no room for a longer button
 
 
 def leave_out_rows(data: Dataset, numbers: Sequence[int]) -> Remedy:
@@ -46,7 +47,13 @@ def make_category(data: Dataset, name: str) -> Remedy:
 def take_logarithm(data: Dataset, names: Sequence[str]) -> Remedy:
     columns = listing(map(data.label, names), MAX_NAMED_COLUMNS)
     changes: Changes = {Settings.log: (*data.choices.log, *names)}
-    return Remedy(f"Take ln of {columns}", changes, f"take the logarithm of {columns}.")
+    on_button = columns
+    if len(names) > 1 and len(columns) > MAX_BUTTON_NAMES:
+        features = [name for name in names if name != data.target]
+        on_button = count(len(features), "feature")
+        if data.target in names:
+            on_button = f"the target and {on_button}"
+    return Remedy(f"Take ln of {on_button}", changes, f"take the logarithm of {columns}.")
 
 
 def add_square(data: Dataset, name: str) -> Remedy:

@@ -11,6 +11,7 @@ from softmode.analysis import Settings, prepare, verdict
 from softmode.analysis.checks import context
 from softmode.analysis.checks.evidence import named_rows
 from softmode.analysis.checks.findings import Addition, CheckKind, Refit
+from softmode.analysis.checks.remedies import take_logarithm
 from softmode.analysis.checks.survival import Claim, survives
 from softmode.analysis.dataset.prepare import prepare_with
 from softmode.analysis.fields import with_changes
@@ -236,3 +237,10 @@ def test_blocks_are_told_in_a_table_that_is_sorted_by_its_target():
     assert make_plan(data).kind == "blocks"
     finding = first_finding(verdict(data), CheckKind.TIME)
     assert finding.is_settled and "blocks of" in finding.text
+
+
+def test_the_button_for_several_logarithms_counts_names_that_are_too_long():
+    table = pd.DataFrame(np.random.default_rng(0).uniform(1, 2, (20, 3)), columns=["a", "b" * 40, "y"])
+    data = prepare(table, "y")
+    assert take_logarithm(data, ["a", "y"]).label == "Take ln of a and y"
+    assert take_logarithm(data, ["b" * 40, "y"]).label == "Take ln of the target and 1 feature"
