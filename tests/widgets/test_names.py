@@ -1,12 +1,14 @@
 """Names in a small panel can be told apart, and none is left out unsaid."""
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
 
+from softmode.widgets.figures.along_features import row_of
 from softmode.widgets.plotting.abbreviations import abbreviated
 from softmode.widgets.plotting.frames import arrange
 from softmode.widgets.plotting.grid import turned_to_fit
-from softmode.widgets.plotting.spec import Axis, Names, Plot
+from softmode.widgets.plotting.spec import Axis, Names, Plot, Points
 from softmode.widgets.plotting.theme import Theme
 
 WAFER = (
@@ -35,13 +37,13 @@ UNBROKEN = (
 
 
 @pytest.mark.parametrize("names", [WAFER, STATISTICS, UNBROKEN])
-@pytest.mark.parametrize("n_letters", [14, 20, 30, 45])
+@pytest.mark.parametrize("n_letters", [10, 14, 20, 30, 45])
 def test_shortened_names_fit_and_differ(names, n_letters):
     short = abbreviated(names, lambda text: len(text) <= n_letters)
     assert len(set(short)) == len(names)
     for name, text in zip(names, short, strict=True):
         assert 0 < len(text) <= n_letters
-        assert text == name if len(name) <= n_letters else "…" in text
+        assert (text == name) == (len(name) <= n_letters)
 
 
 @pytest.mark.parametrize(("width", "height"), [(330, 190), (370, 250), (680, 120), (300, 400)])
@@ -61,3 +63,23 @@ def test_a_matrix_names_every_row_or_says_that_it_does_not(application, n_names,
     (frame,) = arrange([plot], (1,), QRectF(0, 0, 370, 250), Theme())
     assert len(frame.y_ticks.labels) == n_named
     assert frame.y_title == ("" if n_named == n_names else "1 in 3 named; zoom for all")
+
+
+def test_a_long_legend_does_not_cost_a_name_its_room(application):
+    marks = [Points(np.zeros(1), np.zeros(1), label=f"a rather long entry, number {n}") for n in range(7)]
+    x = Axis(names=Names(STATISTICS[:16]))
+    plots = turned_to_fit([Plot("OLS", x, marks=marks), Plot("Ridge", x)], (1,), 685, 175, Theme())
+    for frame in arrange(plots, (1,), QRectF(0, 0, 685, 245), Theme()):
+        assert len((frame.y_ticks if frame.plot.is_turned else frame.x_ticks).labels) == 16
+
+
+def test_groups_of_the_same_name_do_not_stand_for_their_features():
+    places = [
+        f"{side}{part}"
+        for side in "LR"
+        for part in ("eye", "ear", "lip", "jaw", "brow", "chin", "neck", "nose")
+    ]
+    names = [f"{prefix}_{place}" for prefix in ("T", "area") for place in places]
+    names += [f"T_far{place}" for place in places]
+    assert not row_of(tuple(names)).names.go_by_group
+    assert row_of(tuple(name.replace("T_far", "far_") for name in names)).names.go_by_group

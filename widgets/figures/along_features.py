@@ -15,6 +15,8 @@ from softmode.analysis.dataset.terms import without_unit
 from softmode.analysis.pipeline.results import Results
 from softmode.widgets.figures.ordering import Series, find_series, joined_to_next
 from softmode.widgets.figures.view import View
+from softmode.widgets.plotting.grid import MOST_NAMES
+from softmode.widgets.plotting.name_ticks import has_groups
 from softmode.widgets.plotting.spec import (
     Axis,
     Backdrop,
@@ -206,7 +208,11 @@ def _names(labels: tuple[str, ...], all_series: Sequence[Series]) -> Names:
     """Families stand side by side, each along its own numbers."""
     is_many = len(labels) > _ALL_NAMED
     if not all_series:
-        return Names(labels, tuple(name_runs(labels)), go_by_group=is_many)
+        groups = tuple(name_runs(labels))
+        if len({label for label, _, _ in groups}) < len(groups):  # two of one name would say nothing
+            groups = ()
+        names = Names(labels, groups)
+        return replace(names, go_by_group=is_many if has_groups(names) else len(labels) > MOST_NAMES)
     runs = tuple((series.title, series.start, series.stop) for series in all_series)
     if len(runs) == 1:
         (only,) = all_series

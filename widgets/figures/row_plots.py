@@ -73,7 +73,7 @@ def row_plot(
     """A cloud of rows. Its heading says so if they are a sample."""
     remark = ""
     if len(points.rows) < points.n_rows:
-        remark = f"a sample of the {points.n_rows:,} rows, with their extremes"
+        remark = f"sample of the {points.n_rows:,} rows, with extremes"
     marks = [*behind, *(points.clouds or [cloud(points.x, points.y)]), *in_front]
     return with_rows(Plot(title, x_axis, y_axis, marks, square=square, remark=remark), results, view, points)
 

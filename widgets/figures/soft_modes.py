@@ -109,9 +109,15 @@ def _parts(results: Results, view: View) -> Plot:
     if chosen <= modes.rank:  # a stripe, since its bar may be too low to be seen
         marks.insert(0, Span(chosen - 0.5, chosen + 0.5, colour="red", opacity=0.25, label=f"mode {chosen}"))
     name = feature_row(results).labels[place]
-    title = f"Where the VIF of {name} comes from: {number(vif[place])} with {at_alpha(results)}"
+    title = f"Each mode's part in the VIF of {name}, {at_alpha(results)}"
     targets = Targets(numbers, None, partial(_mode_hit, modes))
-    return Plot(title, Axis("mode, from stiff to soft", whole=True), Axis("part in the VIF"), marks, targets)
+    return Plot(
+        title,
+        Axis("mode, from stiff to soft", whole=True),
+        Axis(f"part of VIF {number(vif[place])}"),
+        marks,
+        targets,
+    )
 
 
 def _roughness(results: Results, view: View) -> Plot:

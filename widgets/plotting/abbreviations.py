@@ -4,7 +4,7 @@
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from os.path import commonprefix
@@ -16,7 +16,7 @@ Words = tuple[str, ...]  # each with the space or the underscore that follows it
 
 _BETWEEN_WORDS = re.compile(r"(?<=[ _])(?![ _])|(?<=[a-z])(?=[A-Z][a-z]|\d)")
 _LEAST_LETTERS = 4  # of a word that is cut
-_FILLER = re.compile(r"[a-z]{1,3} ")  # such as "of" and "the", which say nothing before a gap
+_FILLER = re.compile(r"([a-z]{1,3}|against|with) ")  # such as "of" and "the", which say nothing before a gap
 
 
 @lru_cache(maxsize=64)  # the same names are laid out for each move of a slider
@@ -32,31 +32,44 @@ def cut_to_fit(names: tuple[str, ...], width: float, most_lines: int, theme: The
 
 def abbreviated(names: Sequence[str], fits: Fits) -> list[str]:
     """Each name whole if it fits, and else the words in which it parts from the others, with as many more as fit."""
-    short = _each_shortened(names, fits)
-    for text, n_alike in Counter(short).items():
-        if n_alike == 1:
-            continue
-        # Each now goes on from where they part, after the initials of what they share.
-        places = [i for i, other in enumerate(short) if other == text]
-        shared = commonprefix([names[i] for i in places])  # noqa: RUF071  (these are names, not paths)
-        initials = "".join(word[0] + "…" for word in _BETWEEN_WORDS.split(shared) if word)
-        ends = [initials + names[i].removeprefix(shared) for i in places]
-        if len(set(ends)) > 1:
-            for i, end in zip(places, _each_shortened(ends, fits), strict=True):
-                short[i] = end
-    return short
-
-
-def _each_shortened(names: Sequence[str], fits: Fits) -> list[str]:
     all_words = [tuple(_BETWEEN_WORDS.split(name)) for name in names]
     n_starting_with = Counter(words[:n] for words in all_words for n in range(len(words) + 1))
-    short = []
-    for name, words in zip(names, all_words, strict=True):
-        if fits(name):
-            short.append(name)
-        else:
-            short.append(_shortened(words, _telling_words(words, n_starting_with), fits))
+    telling = [_telling_words(words, n_starting_with) for words in all_words]
+    short = list(names)
+    too_long = [i for i, name in enumerate(names) if not fits(name)]
+    for i in too_long:
+        short[i] = _shortened(all_words[i], telling[i], fits)
+    # A word that was dropped, or the end of one that was cut, may have been all that told two apart.
+    for alike in _alike(short, too_long):
+        for i in alike:
+            short[i] = next(filter(fits, _with_initials(all_words[i], telling[i])), short[i])
+    for alike in _alike(short, too_long):
+        n_shared = len(commonprefix([names[i] for i in alike]))  # noqa: RUF071  (these are names, not paths)
+        for i in alike:
+            short[i] = next(filter(fits, _from_letter(names[i], n_shared)), short[i])
     return short
+
+
+def _alike(texts: Sequence[str], places: Sequence[int]) -> list[list[int]]:
+    """Those of these places that have the same text."""
+    by_text = defaultdict(list)
+    for i in places:
+        by_text[texts[i]].append(i)
+    return [same for same in by_text.values() if len(same) > 1]
+
+
+def _with_initials(words: Words, telling: list[int]) -> Iterator[str]:
+    """Such as "w.e.a.mass", ever shorter."""
+    *earlier, last = telling
+    initials = "".join(words[i][:1] + "." for i in earlier)
+    for n_letters in range(len(words[last]), 0, -1):
+        yield initials + _joined(words[last:], {0: words[last][:n_letters]})
+
+
+def _from_letter(name: str, start: int) -> Iterator[str]:
+    for stop in range(len(name), start, -1):
+        ending = "…" if stop < len(name) else ""
+        yield f"{name[0]}…{name[start:stop]}{ending}"
 
 
 def _telling_words(words: Words, n_starting_with: Counter[Words]) -> list[int]:

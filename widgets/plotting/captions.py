@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, islice, product
+from itertools import islice, product
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
 from softmode.analysis.arrays import Array
@@ -56,7 +56,7 @@ def paint_point_labels(painter: QPainter, mark: PointLabels, frame: Frame, theme
     for i in shown:
         point = QPointF(xs[i], ys[i])
         boxes = _boxes_around(point, theme.width_of(mark.texts[i]), theme)
-        box = _clearest(filter(partial(is_free, point), boxes), xs, ys)
+        box = _clearest(filter(partial(is_free, point), boxes), xs, ys, may_hide=theme.on_paper)
         if box is None:
             continue
         taken.append(box.adjusted(-_CLEAR_OF_TEXTS, 0, _CLEAR_OF_TEXTS, 0))
@@ -68,10 +68,10 @@ def paint_point_labels(painter: QPainter, mark: PointLabels, frame: Frame, theme
         _write_on_ground(painter, box, mark.texts[i], theme)
 
 
-def _clearest(boxes: Iterable[QRectF], xs: Array, ys: Array) -> QRectF | None:
-    """The first that hides no point, or else the one that hides the fewest."""
+def _clearest(boxes: Iterable[QRectF], xs: Array, ys: Array, *, may_hide: bool) -> QRectF | None:
+    """The first that hides no point; or else, on paper, where nothing can be pointed at, the one that hides fewest."""
     best = None
-    fewest = math.inf
+    fewest = math.inf if may_hide else 1
     for box in boxes:
         n_hidden = int(_inside(_with_clearance(box), xs, ys).sum())
         if n_hidden < fewest:
@@ -100,23 +100,40 @@ def paint_line_labels(painter: QPainter, mark: LineLabels, frame: Frame, theme: 
     texts = mark.texts
     if not theme.on_paper:
         texts = cut_to_fit(tuple(texts), round(_WIDEST_ON_A_LINE * area.width()), 1, theme)
-    taken: list[QRectF] = []
-    for line, text, own in zip(mark.lines, texts, curves, strict=True):
-        width = theme.width_of(text)
-        along = _boxes_along(xs, own, width, theme)
-        # Where lines run close together, the colour alone must say which is meant.
-        boxes = chain(along, _boxes_down_the_right(area, width, theme))
-        free = [box for box in boxes if area.contains(box) and not any(map(box.intersects, taken))]
-        if free:
-            box = next((box for box in free if not _inside(box, xs, curves).any()), free[0])
-            taken.append(box.adjusted(-_CLEAR_OF_TEXTS, 0, _CLEAR_OF_TEXTS, 0))
-            painter.setPen(theme.colour(line.colour))
-            _write_on_ground(painter, box, text, theme)
+    widths = list(map(theme.width_of, texts))
+    boxes = _each_on_its_line(widths, xs, curves, area, theme) or _in_a_corner(
+        widths, xs, curves, area, theme
+    )
+    for line, text, box in zip(mark.lines, texts, boxes, strict=True):
+        painter.setPen(theme.colour(line.colour))
+        _write_on_ground(painter, box, text, theme)
 
 
-def _boxes_down_the_right(area: QRectF, width: float, theme: Theme) -> Iterator[QRectF]:
-    for top in np.arange(area.top() + _LIFT, area.bottom(), theme.line_pitch):
-        yield QRectF(area.right() - _LIFT - width, top, width, theme.text_size)
+def _each_on_its_line(
+    widths: list[float], xs: Array, curves: Array, area: QRectF, theme: Theme
+) -> list[QRectF]:
+    """No box at all, unless each has a place that is clear of the other lines and names."""
+    boxes: list[QRectF] = []
+    for width, own in zip(widths, curves, strict=True):
+        for box in _boxes_along(xs, own, width, theme):
+            is_free = area.contains(box) and not any(map(_with_clearance(box).intersects, boxes))
+            if is_free and not _inside(box, xs, curves).any():
+                boxes.append(box)
+                break
+        else:
+            return []
+    return boxes
+
+
+def _in_a_corner(widths: list[float], xs: Array, curves: Array, area: QRectF, theme: Theme) -> list[QRectF]:
+    """A list at the right, above the lines or below them. Each name's colour says which is meant."""
+    size = QSizeF(max(widths), len(widths) * theme.line_pitch)
+    left = area.right() - _LIFT - size.width()
+    tops = (area.top() + _LIFT, area.bottom() - _LIFT - size.height())
+    top = min(tops, key=lambda top: int(_inside(QRectF(QPointF(left, top), size), xs, curves).sum()))
+    return [
+        QRectF(left, top + i * theme.line_pitch, width, theme.text_size) for i, width in enumerate(widths)
+    ]
 
 
 def _heights(line: Line, xs: Array, frame: Frame) -> Array:

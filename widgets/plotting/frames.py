@@ -41,6 +41,7 @@ _EASY_SQUARE = 28  # about the most that one column of a journal holds
 _MOST_EASY_HEIGHT = 26  # beyond it, names stand as close as they can
 
 _X_LABELS_SHARE = 0.3  # the most of a plot's height that they may take on the screen
+_SHARED_X_LABELS_SHARE = 0.45  # where they serve the plots above it too
 
 _FARTHEST = 20  # widths of the data area; Qt is slow or wrong with coordinates that are far beyond it
 
@@ -278,7 +279,9 @@ class _Grid:
         theme = self._theme
         is_zoomed = Zoomed(frame.plot.key, vertical=True) in self._zooms
         if axis.only_legible and axis.names and not is_zoomed:
-            n_legible = min(len(axis.names.labels), int(height / theme.line_pitch))
+            n_legible = len(axis.names.labels)
+            if n_legible * theme.smallest.line_pitch > height:
+                n_legible = int(height / theme.line_pitch)
             frame.y = (-0.5, max(1, n_legible) - 0.5)
         frame.y_ticks = find_ticks(
             axis, frame.y, height, frame.name_width, theme, vertical=True, is_square=frame.plot.square
@@ -297,7 +300,9 @@ class _Grid:
         """Choose the x ticks, and give the bottom margin that they need."""
         axis = frame.plot.x
         theme = self._theme
-        depth = min(_X_LABELS_SHARE * self._even_height, _DEEPEST_X_LABELS * theme.text_size)
+        is_shared = sum(other.plot.x is axis for row in self._rows for other in row) > 1
+        share = _SHARED_X_LABELS_SHARE if is_shared else _X_LABELS_SHARE
+        depth = min(share * self._even_height, _DEEPEST_X_LABELS * theme.text_size)
         if theme.on_paper:
             depth = math.inf
         frame.x_ticks = find_ticks(axis, frame.x, frame.area.width(), depth, theme, vertical=False)

@@ -1,6 +1,7 @@
 """Which plots share a row, which are turned so that their names run down the side, and how tall they must be."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -8,7 +9,8 @@ from itertools import groupby
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from softmode.widgets.plotting.name_ticks import LEAST_TEXT_SIZE, has_groups, level_ticks, lines_between
+from softmode.widgets.plotting.headings import lay_out_heading
+from softmode.widgets.plotting.name_ticks import has_groups, level_ticks, lines_between
 from softmode.widgets.plotting.spec import (
     Axis,
     Backdrop,
@@ -36,6 +38,8 @@ _LEAST_NAMES_SHARE = 0.3  # where that lets one more plot share them
 _LONGEST_IN_TURNED = (
     7  # characters of a point's name; longer ones would cover the data, and go into the legend
 )
+_FIRST_OF_SHARED = 0.55  # about the share of a row that a plot has, with the names, beside another
+_USUAL_HEADING_LINES = 2  # that the most height of a data area allows for
 _LEAST_PITCH = 1.06  # lines from one name to the next, so that rounding never costs a name its room
 
 # In text sizes.
@@ -153,12 +157,14 @@ def turned_to_fit(
     """Names that cannot stand upright under a plot go down its side, if a data area that tall is to be had."""
     if theme.on_paper:
         plots = [_numbered(plot) for plot in plots]
-    crowded = set()
+    votes: dict[Axis, list[bool]] = defaultdict(list)
     for row in rows_of(plots, columns, width, theme):
         for plot, cell_width in zip(row.plots, row.widths, strict=True):
             is_shared = sum(other.x is plot.x for other in plots) > 1
-            if _should_turn(plot, cell_width, most_height, theme, is_shared=is_shared):
-                crowded.add(plot.x)
+            votes[plot.x].append(_should_turn(plot, cell_width, most_height, theme, is_shared=is_shared))
+    # Plots with the same names turn together. A page can grow for that, but on the screen each must have room.
+    carried = any if theme.on_paper else all
+    crowded = {axis for axis, cast in votes.items() if carried(cast)}
     return [_turned(plot) if plot.x in crowded and _can_turn(plot) else plot for plot in plots]
 
 
@@ -195,13 +201,16 @@ def _should_turn(plot: Plot, width: float, most_height: float, theme: Theme, *, 
         return True
     if is_grouped(names):
         return len(names.runs) * _GROUP_HEIGHT * theme.text_size <= most_height
-    return len(names.labels) * replace(theme, text_size=LEAST_TEXT_SIZE).line_pitch <= most_height
+    heading = lay_out_heading(plot, width * (_FIRST_OF_SHARED if is_shared else 1), theme)
+    further_lines = max(0, heading.n_lines - _USUAL_HEADING_LINES)
+    return len(names.labels) * theme.smallest.line_pitch <= most_height - further_lines * theme.line_height
 
 
 def _turned(plot: Plot) -> Plot:
     targets = plot.targets and replace(plot.targets, x=plot.targets.y, y=plot.targets.x)
     marks = list(plot.marks)
-    if plot.x.names and len(plot.x.names.families) > 1:  # the axis gives each point's family and number
+    names = plot.x.names
+    if names and (len(names.families) > 1 or not names.go_by_group):  # the axis names each point
         marks = [mark for mark in marks if not isinstance(mark, PointLabels)]
     marks = list(map(_turned_mark, marks))
     return replace(

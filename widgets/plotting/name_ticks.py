@@ -18,7 +18,6 @@ _END_OVERHANG = 9  # pixels by which a level label may pass the end of its axis
 _ROUNDING = 1e-6  # pixels
 _MOST_LEVEL_LINES = 2
 _LEAST_CUT_WIDTH = 4.5  # text sizes; less leaves too little of a word
-LEAST_TEXT_SIZE = 9  # pixels, that can be read on a screen
 _LEAST_NUMBERS = 3  # along a family; fewer read as a part of its name
 _LEAST_CHANNELS = 30  # members, from which a family has round numbers in place of its own
 # In text sizes, along such a family.
@@ -34,7 +33,7 @@ _LEAST_GROUP_SIZE = 2.5
 def name_ticks(names: Names, room: Room) -> Ticks:
     if room.vertical:
         return _down_the_side(names, room)
-    return level_ticks(names, room) or _cut_groups(names, room) or _slanted(_chosen(names, room), room)
+    return level_ticks(names, room) or _cut_groups(names, room) or _slanted(names, room)
 
 
 @lru_cache(maxsize=64)
@@ -195,7 +194,7 @@ def _with_room_for_each(names: Names, room: Room) -> Room:
     """On the screen, smaller text is better than names left out."""
     if room.theme.on_paper or names.are_numbers or names.go_by_group:
         return room
-    for text_size in range(room.theme.text_size, LEAST_TEXT_SIZE - 1, -1):
+    for text_size in range(room.theme.text_size, room.theme.smallest.text_size - 1, -1):
         smaller = replace(room, theme=replace(room.theme, text_size=text_size))
         if _step(smaller) == 1:
             return smaller
@@ -227,11 +226,15 @@ def _on_one_line(ticks: Sequence[Tick], width: float, theme: Theme) -> tuple[Tic
     return tuple(Tick(tick.place, text) for tick, text in zip(ticks, texts, strict=True))
 
 
-def _slanted(found: Ticks, room: Room) -> Ticks:
+def _slanted(names: Names, room: Room) -> Ticks:
     width = (room.depth - _SLANT_INSET) * math.sqrt(2)
+    found = _chosen(names, room)
+    if not room.theme.on_paper and (found.remark or room.widest(found.labels) > width):
+        room = replace(room, theme=room.theme.smallest)
+        found = _chosen(names, room)
     labels = _on_one_line(_thinned(found.labels, room), width, room.theme)
     depth = room.widest(labels) / math.sqrt(2) + _SLANT_OVERHANG * room.theme.line_height
-    return replace(found, labels=labels, depth=depth, are_slanted=True)
+    return replace(found, labels=labels, depth=depth, are_slanted=True, text_size=room.theme.text_size)
 
 
 def _thinned(ticks: Sequence[Tick], room: Room) -> list[Tick]:

@@ -16,6 +16,7 @@ from softmode.widgets.plotting.marks import paint_mark
 from softmode.widgets.plotting.shapes import paint_points, pen
 from softmode.widgets.plotting.spec import Heat, Line, Mark, PointLabels, Points, Rule, Whiskers
 from softmode.widgets.plotting.theme import MIDDLE_TO_BASELINE, Theme, count_lines, printable
+from softmode.widgets.plotting.tick_room import Ticks
 
 _DIMMED_OPACITY = 0.25
 
@@ -167,13 +168,19 @@ def _axis_lines(painter: QPainter, frame: Frame, xs: Array, ys: Array, theme: Th
     painter.drawLines(lines)
 
 
+def _use_text_size(painter: QPainter, ticks: Ticks, theme: Theme) -> Theme:
+    """Set the font of these labels, and give the theme that measures it."""
+    of_labels = replace(theme, text_size=ticks.text_size or theme.text_size)
+    painter.setFont(of_labels.font())
+    return of_labels
+
+
 def _y_labels(painter: QPainter, frame: Frame, ys: Array, theme: Theme) -> None:
     axis = frame.plot.y
     area = frame.area
     right = area.left() - TICK - Y_LABEL_GAP
     ticks = frame.y_ticks
-    of_labels = replace(theme, text_size=ticks.text_size or theme.text_size)
-    painter.setFont(of_labels.font())
+    of_labels = _use_text_size(painter, ticks, theme)
     for tick in ticks.numbers:
         _text(painter, right, float(frame.down(tick.place)), tick.text, of_labels, _RIGHT_ALIGNED)
     for y, tick in zip(ys, ticks.labels, strict=True):
@@ -199,13 +206,15 @@ def _x_labels(painter: QPainter, frame: Frame, xs: Array, theme: Theme) -> None:
     top = frame.area.bottom() + TICK + X_LABEL_GAP
     for tick in ticks.numbers:
         _centred_below(painter, frame, float(frame.across(tick.place)), top, tick.text, theme)
+    of_labels = _use_text_size(painter, ticks, theme)
     for x, tick in zip(xs, ticks.labels, strict=True):
         if ticks.are_slanted:
-            room_to_the_left = x - frame.cell.left() - 2 * _CELL_MARGIN
-            text = theme.shorten(tick.text, room_to_the_left * math.sqrt(2))
-            _turned_text(painter, QPointF(x, top) + _SLANT_OFFSET, 45, text, theme, _RIGHT_ALIGNED)
+            room_to_the_left = x - frame.cell.left() - _CELL_MARGIN
+            text = of_labels.shorten(tick.text, room_to_the_left * math.sqrt(2))
+            _turned_text(painter, QPointF(x, top) + _SLANT_OFFSET, 45, text, of_labels, _RIGHT_ALIGNED)
         else:
-            _centred_below(painter, frame, x, top + ticks.numbers_depth, tick.text, theme)
+            _centred_below(painter, frame, x, top + ticks.numbers_depth, tick.text, of_labels)
+    painter.setFont(theme.font())
     _centred_below(painter, frame, frame.area.center().x(), top + ticks.depth, frame.x_title, theme)
 
 

@@ -158,7 +158,7 @@ class PointLabels(Mark):
 
 @dataclass(frozen=True, eq=False)
 class LineLabels(Mark):
-    """Each line's name, in its colour, at the first place along it where that covers no other.
+    """Each line's name, in its colour, where that covers no other line; or else all in a list in a corner.
 
     Long names are shortened on the screen, and go into the legend on paper.
     """

@@ -1,7 +1,7 @@
 """Colours, the bundled font, and the measuring of text."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPalette
@@ -38,6 +38,7 @@ _DARK = {
 }
 MIDDLE_TO_BASELINE = 0.36  # text sizes: half the height of a digit
 _MOST_SCREEN_LINES = 2
+_LEAST_TEXT_SIZE = 9  # pixels, that can be read on a screen
 _MID_GREY = 128  # in Qt's lightness
 _LINE_SPACING = 1.25  # text sizes
 _CLOSE_SPACING = 1.125  # between names, and between the lines of one label
@@ -78,6 +79,11 @@ class Theme:
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # so text scales exactly
         font.setFeature(QFont.Tag("calt"), 0)  # or the x in "2x3" turns into ×
         return font
+
+    @property
+    def smallest(self) -> "Theme":
+        """For names that would else be cut or left out."""
+        return replace(self, text_size=min(self.text_size, _LEAST_TEXT_SIZE))
 
     @property
     def line_height(self) -> float:
