@@ -23,6 +23,7 @@ from softmode.widgets.controls.alpha import AlphaControl, nearest
 from softmode.widgets.controls.answer_bar import AnswerBar
 from softmode.widgets.panels.base import Panel, State
 from softmode.widgets.panels.commands import Command
+from softmode.widgets.plotting.turns import turns
 
 _BUILD_AHEAD_MS = 30  # of quiet before another hidden panel is built
 # A cancelled export takes back its drafts, or finishes its last renames, well within this.
@@ -56,11 +57,16 @@ class Session(QObject):
         self.answer.hide()
         self.alpha.hide()
         self._connect()
+        self._build_ahead.start()
 
     @property
     def is_idle(self) -> bool:
         """Whether all work is done, and drawn."""
-        return not (self.tasks.running or self._redraw.isActive() or self.docks.is_settling)
+        return not self.tasks.running and self.is_drawn
+
+    @property
+    def is_drawn(self) -> bool:
+        return turns().is_idle and not self._redraw.isActive() and not self.docks.is_settling
 
     def edit(self, changes: Changes) -> None:
         self.commands.edit(changes)
@@ -148,7 +154,7 @@ class Session(QObject):
         self._build_ahead.start()
 
     def _on_build_ahead(self) -> None:
-        if self.is_idle and self.docks.build_another():
+        if not self.is_drawn or self.docks.build_another():
             self._build_ahead.start()
 
     def _show_alpha_where_it_acts(self, wanted: set[Step[Any]]) -> None:

@@ -80,8 +80,10 @@ def frame_rate(slider):
     start = time.perf_counter()
     for value in np.unique(values):
         slider.setValue(int(value))
-        for _ in range(3):  # the change, its redraw, and the paint
+        driver.turn()
+        while not driver.session.is_drawn:
             driver.turn()
+        driver.turn()  # the last picture reaches the screen
     return f"{len(np.unique(values)) / (time.perf_counter() - start):.0f}"
 
 

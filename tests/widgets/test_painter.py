@@ -18,6 +18,7 @@ from softmode.widgets.plotting.export import Page, encode, to_image
 from softmode.widgets.plotting.frames import arrange
 from softmode.widgets.plotting.spec import Axis, Figure, Heat, Line, Names, Plot, PointLabels, Points, Shape
 from softmode.widgets.plotting.theme import Theme
+from softmode.widgets.plotting.turns import turns
 
 STEPS = np.array([1.0, 1.2, 1.7])
 EXTREMES = {
@@ -59,7 +60,7 @@ def canvas(application, qtbot):
 
 @pytest.mark.parametrize("log", [False, True])
 @pytest.mark.parametrize("case", EXTREMES)
-def test_extreme_values_are_drawn_and_zoomed(canvas, case, log):
+def test_extreme_values_are_drawn_and_zoomed(canvas, qtbot, case, log):
     values = EXTREMES[case]
     marks = [Points(values, values), Line(np.array([0.0, 1.0]), np.array([0.0, 1.0]), guide=True)]
     figure = Figure([Plot("extreme", Axis(log=log), Axis(log=log), marks, key="extreme", square=True)])
@@ -75,7 +76,7 @@ def test_extreme_values_are_drawn_and_zoomed(canvas, case, log):
 
     for _ in range(25):
         wheel(canvas, frame.area.center())
-    canvas.grab()
+    qtbot.waitUntil(lambda: turns().is_idle)
     low, high = canvas.frames[0].x
     assert full[0] < low < high < full[1]
     assert (high - low) / 2 == pytest.approx(1e-4 * (full[1] / 2 - full[0] / 2), rel=0.01, abs=0)

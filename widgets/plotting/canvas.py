@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPixmap, QResizeEvent, QWheelEvent
 
 from softmode.widgets.plotting.frames import Frame, Zoomed, arrange
 from softmode.widgets.plotting.gestures import Gestures
@@ -15,6 +15,7 @@ from softmode.widgets.plotting.painting import paint_frame
 from softmode.widgets.plotting.pointing import alpha_rule_at, hit_at, n_targets
 from softmode.widgets.plotting.spec import Figure, Hit, Plot, Range, Rule
 from softmode.widgets.plotting.theme import Theme, screen_theme
+from softmode.widgets.plotting.turns import turns
 
 # In pixels.
 _LEAST_PLOT_WIDTH = 265  # in less, a plot cannot be read, and goes to the next page
@@ -28,6 +29,7 @@ _ZOOM_IN = 0.6
 _ZOOM_KEYS = {Qt.Key.Key_Plus: _ZOOM_IN, Qt.Key.Key_Equal: _ZOOM_IN, Qt.Key.Key_Minus: 1 / _ZOOM_IN}
 _ARROW_KEYS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
 _PAGE_KEYS = {Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}
+_NEW_LOOKS = (QEvent.Type.PaletteChange, QEvent.Type.DevicePixelRatioChange)
 
 
 class _AlphaDrag(NamedTuple):
@@ -53,6 +55,7 @@ class Canvas(pg.GraphicsView):
         self._pressed_at: QPointF | None = None
         self._drag: _AlphaDrag | None = None
         self._keyboard_target = -1
+        self._picture = QPixmap()
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.setAcceptDrops(False)
@@ -104,8 +107,21 @@ class Canvas(pg.GraphicsView):
             self._gestures.append(gestures)
         for i, gestures in enumerate(self._gestures):
             gestures.setVisible(i < len(self.frames) and not self.frames[i].plot.note)
-        self.viewport().update()
+        turns().ask(self, self._draw)
         self.pages_changed.emit()
+
+    def _draw(self) -> None:
+        """Into a picture, so that showing the canvas again costs next to nothing."""
+        self._picture = QPixmap()
+        if self.frames:
+            theme = screen_theme(self.palette())
+            self._picture = QPixmap(self.size() * self.devicePixelRatioF())
+            self._picture.setDevicePixelRatio(self.devicePixelRatioF())
+            self._picture.fill(theme.colour("ground"))
+            with QPainter(self._picture) as painter:
+                for frame in self.frames:
+                    paint_frame(painter, frame, theme)
+        self.viewport().update()
 
     def _columns(self) -> Sequence[float]:
         """Side by side in a tall panel, a few plots would be slivers."""
@@ -202,8 +218,7 @@ class Canvas(pg.GraphicsView):
         painter.save()
         painter.resetTransform()
         painter.fillRect(self.rect(), theme.colour("ground"))
-        for frame in self.frames:
-            paint_frame(painter, frame, theme)
+        painter.drawPixmap(0, 0, self._picture)
         if self.hasFocus() and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
             painter.setPen(theme.colour("accent"))
             painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
@@ -213,6 +228,11 @@ class Canvas(pg.GraphicsView):
         super().resizeEvent(event)
         if event is not None:  # pyqtgraph calls this by hand while it is being built
             self._arrange()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in _NEW_LOOKS:
+            turns().ask(self, self._draw)
+        return bool(super().event(event))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if frame := self._frame_at(event.position()):
