@@ -62,7 +62,7 @@ def test_drop_a_file_change_the_target_and_undo(user, csv):
     assert box.currentText() == "y"
     QTest.keyClick(box, Qt.Key.Key_Up)
     user.settle()
-    assert user.results.data.target == "x5" and "With x5" in user.titles("correlation")
+    assert user.results.data.target == "x5" and "Correlation with x5" in user.titles("correlation")
     user.trigger("Undo")
     assert box.currentText() == "y" and not user.shell.isWindowModified()
     user.trigger("Redo")
