@@ -64,6 +64,25 @@ QPushButton#example {{ border-radius: 8px; padding: 0 }}
 QFrame#zone {{ background: {ground}; border: 1px dashed {muted}; border-radius: 10px }}
 """
 
+# Fusion outlines its controls in a darker shade of the window, which cannot be seen on a dark one.
+_DARK_CONTROLS = """
+QLineEdit {{ background: {ground}; border: 1px solid {outline}; border-radius: 3px; padding: 2px 1px }}
+QLineEdit:focus {{ border-color: {accent} }}
+QComboBox QLineEdit, QAbstractSpinBox QLineEdit {{ border: none; padding: 0 }}
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{ width: 12px; height: 12px;
+    border: 1px solid {outline} }}
+QSlider::groove:horizontal {{ height: 4px; background: {outline}; border-radius: 2px }}
+QSlider::handle:horizontal {{ width: 14px; margin: -5px 0; background: {ink}; border-radius: 7px }}
+QSlider::handle:horizontal:focus {{ background: {accent} }}
+QScrollBar {{ background: {stripe} }}
+QScrollBar::handle {{ background: {outline}; border-radius: 3px; margin: 3px }}
+QScrollBar::handle:vertical {{ min-height: 24px }}
+QScrollBar::handle:horizontal {{ min-width: 24px }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0 }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none }}
+"""
+_DARK_OUTLINE = "#5c646f"
+
 
 def text_font(pixels: int = TEXT_PIXELS, *, bold: bool = False) -> QFont:
     font = QFont(font_family())
@@ -97,7 +116,8 @@ def set_look(application: QApplication, *, dark: bool) -> None:
     colours = {token: theme.colour(token).name() for token in ("ground", "ink", "muted", "faint", "accent")}
     colours |= vars(_DARK if dark else _LIGHT)
     application.setPalette(_palette(colours))
-    application.setStyleSheet(_STYLE.format(gap=GAP, **colours))
+    style = _STYLE + _DARK_CONTROLS if dark else _STYLE
+    application.setStyleSheet(style.format(gap=GAP, outline=_DARK_OUTLINE, **colours))
 
 
 def _palette(colours: dict[str, str]) -> QPalette:

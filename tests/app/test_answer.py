@@ -207,3 +207,18 @@ def test_f6_reaches_every_panel_and_each_opens_its_menu_by_keyboard(user, csv):
             assert panel.menu.isVisible()
             panel.menu.close()
         assert reached == shown(user)
+
+
+def test_an_empty_tick_box_can_be_seen_in_the_dark_look(user, csv, application):
+    user.open(csv)
+    user.session.edit({Settings.features: ("x1", "x2")})
+    variables = user.docks.variables
+    try:
+        set_look(application, dark=True)
+        user.settle()
+        line = variables.list.visualRect(variables.model.index(0))
+        image = variables.list.viewport().grab().toImage()
+        across_the_box = [image.pixelColor(x, line.center().y()).lightness() for x in range(20)]
+        assert max(across_the_box) > min(across_the_box) + 50
+    finally:
+        set_look(application, dark=False)
