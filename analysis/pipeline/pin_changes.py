@@ -70,7 +70,12 @@ def _of_settings(old: PinnedModel, new: PinnedModel) -> Iterator[str]:
         value = setting.of(new.settings)
         if value != setting.of(old.settings) and _is_told(setting, old, new):
             title = setting.title.removeprefix("The ")
-            yield f"{title[0].lower()}{title[1:]}: {_in_words(value)}"
+            words = (
+                Settings.derivative.options[value].lower()
+                if setting is Settings.derivative
+                else _in_words(value)
+            )
+            yield f"{title[0].lower()}{title[1:]}: {words}"
 
 
 def _is_told(setting: Setting[Any], old: PinnedModel, new: PinnedModel) -> bool:

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from softmode.widgets.properties import configured
 
 _WORD = re.compile(r"(?:· )?[^ _]+[ _]*|[ _]+")  # a tag keeps its dot
+_BREAK = re.compile(r" (?!\([+−]\))")  # a name keeps its sign
 _SENTENCE_END = re.compile(r"(?<=\.) ")
 
 # In pixels.
@@ -94,7 +95,7 @@ class Line(QLabel):
     def _wrapped(self, text: str) -> list[str]:
         """The last line holds all that the others do not."""
         lines: list[str] = []
-        words = text.split(" ")
+        words = _BREAK.split(text)
         while len(lines) < self._n_lines - 1 and len(words) > 1:
             n_fitting = 1
             while n_fitting < len(words) and self._fits(" ".join(words[: n_fitting + 1])):

@@ -18,7 +18,7 @@ from softmode.widgets.figures.view import View
 from softmode.widgets.panels.base import Panel
 from softmode.widgets.panels.switched import add_switch
 
-_NAMED_FEATURES = (6, 4, 3, 2, 1)  # as many as fit on the line
+_NAMED_FEATURES = (6, 4, 3, 2)  # as many as fit on the line
 _MODE_NUMBER = "mode"  # the user counts from 1, and the view from 0
 
 
@@ -44,10 +44,9 @@ class SoftModesPanel(Panel):
                 {_MODE_NUMBER: k + 1, View.slide: view.slide, View.with_belsley: view.with_belsley}
             )
             relations = [near_relation(modes, k, most) for most in _NAMED_FEATURES]
-            whole, *briefer = (
-                f"Eigenvalue λ = {number(modes.eigenvalues[k])}:  {each}" for each in relations
-            )
-            self.relation.setText(whole, [*briefer, *relations[-2:]])
+            eigenvalue = f"Eigenvalue λ = {number(modes.eigenvalues[k])}"
+            whole, *briefer = (f"{eigenvalue}:  {each}" for each in relations)
+            self.relation.setText(whole, [*briefer, relations[-1], eigenvalue])
 
     def _on_field(self, changes: Mapping[Any, Any]) -> None:
         if _MODE_NUMBER in changes:
