@@ -15,16 +15,17 @@ from softmode.analysis.pipeline.comparison_text import (
 )
 from softmode.analysis.pipeline.pins import Pin
 from softmode.widgets.controls.fitted_table import FittedTable
-from softmode.widgets.controls.frame_view import ROOT, Index
+from softmode.widgets.controls.item_roles import (
+    DISPLAY,
+    FONT,
+    ICON,
+    ROOT,
+    TOOLTIP,
+    Index,
+)
 from softmode.widgets.controls.status_icons import status_icon
 from softmode.widgets.controls.text import tooltip
 from softmode.widgets.look import text_font
-
-# As plain integers, since Qt asks for many roles of every cell, and comparing with an enum is slow.
-_DISPLAY = Qt.ItemDataRole.DisplayRole.value
-_TOOLTIP = Qt.ItemDataRole.ToolTipRole.value
-_ICON = Qt.ItemDataRole.DecorationRole.value
-_FONT = Qt.ItemDataRole.FontRole.value
 
 _MEASURED_ROWS = 60  # columns are fitted to these, so that a large table shows at once
 _MEASURED_TITLES = 1000  # these are worded already
@@ -72,26 +73,26 @@ class ComparisonModel(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.pins) + 1
 
-    def data(self, index: Index, role: int = _DISPLAY) -> str | QIcon | QFont | None:
-        if role == _FONT:
+    def data(self, index: Index, role: int = DISPLAY) -> str | QIcon | QFont | None:
+        if role == FONT:
             return self._bold if self.is_heading(index.row()) else None
-        if role not in (_DISPLAY, _TOOLTIP, _ICON):
+        if role not in (DISPLAY, TOOLTIP, ICON):
             return None
         cell = self.cell(index.row(), index.column())
-        if role == _ICON:
+        if role == ICON:
             return (
                 status_icon(cell.status or "") if index.column() else None
             )  # a blank one keeps the cells in line
-        return _shown(cell) if role == _DISPLAY else tooltip(_shown(cell))
+        return _shown(cell) if role == DISPLAY else tooltip(_shown(cell))
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
         if orientation != Qt.Orientation.Horizontal or section == 0:
             return None
-        if role == _DISPLAY:
+        if role == DISPLAY:
             return self.pins[section - 1].name
-        if role == _ICON:
+        if role == ICON:
             return status_icon("")
-        return self._bold if role == _FONT else None
+        return self._bold if role == FONT else None
 
 
 def _shown(cell: Cell) -> str:

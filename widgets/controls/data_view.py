@@ -12,16 +12,17 @@ from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.diagnostics.cell_flags import gap_in, is_used, why_unused
 from softmode.analysis.messages import number
 from softmode.analysis.reading.table import Table
-from softmode.widgets.controls.frame_view import ROOT, Index
+from softmode.widgets.controls.item_roles import (
+    DISPLAY,
+    GROUND,
+    INK,
+    ROOT,
+    TOOLTIP,
+    Index,
+)
 from softmode.widgets.controls.text import broken, tooltip
 from softmode.widgets.plotting.theme import Theme
 from softmode.widgets.properties import configured
-
-# As plain integers, since Qt asks for many roles of every cell, and comparing with an enum is slow.
-_DISPLAY = Qt.ItemDataRole.DisplayRole.value
-_TOOLTIP = Qt.ItemDataRole.ToolTipRole.value
-_GROUND = Qt.ItemDataRole.BackgroundRole.value
-_INK = Qt.ItemDataRole.ForegroundRole.value
 
 _DIGITS = 6
 _GAP_TINT = Theme().colour("sky", 0.3)
@@ -65,32 +66,32 @@ class DataModel(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.names)
 
-    def data(self, index: Index, role: int = _DISPLAY) -> str | QColor | None:
+    def data(self, index: Index, role: int = DISPLAY) -> str | QColor | None:
         data = self._data
-        if data is None or role not in (_DISPLAY, _GROUND, _INK, _TOOLTIP):
+        if data is None or role not in (DISPLAY, GROUND, INK, TOOLTIP):
             return None
         row = index.row()
         name = self.names[index.column()]
-        if role == _DISPLAY:
+        if role == DISPLAY:
             return _text(data.table.columns[name][row])
-        if role == _INK:
+        if role == INK:
             return (
                 None if is_used(data, row) else self._view.palette().color(QPalette.ColorRole.PlaceholderText)
             )
-        if role == _TOOLTIP:
+        if role == TOOLTIP:
             return tooltip(self.remark(row) or gap_in(data, name, row))
         if gap_in(data, name, row):
             return _GAP_TINT
         finding = self._findings.get(row)
         return _FINDING_TINT if finding and (name in finding.columns or not finding.columns) else None
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> str | None:
-        if self._data is None or role not in (_DISPLAY, _TOOLTIP):
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> str | None:
+        if self._data is None or role not in (DISPLAY, TOOLTIP):
             return None
         if orientation == Qt.Orientation.Vertical:
-            return f"{section + 1:,}" if role == _DISPLAY else None
+            return f"{section + 1:,}" if role == DISPLAY else None
         label = self._data.label(self.names[section])
-        return self.headings.get(section, label) if role == _DISPLAY else tooltip(label)
+        return self.headings.get(section, label) if role == DISPLAY else tooltip(label)
 
     def remark(self, row: int) -> str:
         """Why a row is left out, or what a check found in it."""

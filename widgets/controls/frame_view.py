@@ -1,22 +1,21 @@
 """A DataFrame as a read-only table."""
 
 import pandas as pd
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QTableView
 
 from softmode.analysis.messages import number
+from softmode.widgets.controls.item_roles import (
+    DISPLAY,
+    ICON,
+    ROOT,
+    TOOLTIP,
+    Index,
+)
 from softmode.widgets.controls.status_icons import status_icon
 from softmode.widgets.controls.text import tooltip
 from softmode.widgets.properties import configured
-
-Index = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
-
-# As plain integers, since Qt asks for many roles of every cell, and comparing with an enum is slow.
-_DISPLAY = Qt.ItemDataRole.DisplayRole.value
-_TOOLTIP = Qt.ItemDataRole.ToolTipRole.value
-_ICON = Qt.ItemDataRole.DecorationRole.value
 
 _STATUS_COLUMN = "status"  # its cells get the verdict's markers
 
@@ -54,18 +53,18 @@ class FrameModel(QAbstractTableModel):
         cell = self.cells[row, column]
         return number(cell, self._digits) if isinstance(cell, float) else str(cell)
 
-    def data(self, index: Index, role: int = _DISPLAY) -> str | QIcon | None:
-        if role == _DISPLAY:
+    def data(self, index: Index, role: int = DISPLAY) -> str | QIcon | None:
+        if role == DISPLAY:
             return self.text(index.row(), index.column())
-        if role == _TOOLTIP:
+        if role == TOOLTIP:
             cell = self.cells[index.row(), index.column()]
             return tooltip(cell) if isinstance(cell, str) else None
-        if role == _ICON and self.headers[index.column()] == _STATUS_COLUMN:
+        if role == ICON and self.headers[index.column()] == _STATUS_COLUMN:
             return status_icon(self.text(index.row(), index.column()))
         return None
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> str | None:
-        if role == _DISPLAY and orientation == Qt.Orientation.Horizontal:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> str | None:
+        if role == DISPLAY and orientation == Qt.Orientation.Horizontal:
             return self.headers[section]
         return None
 

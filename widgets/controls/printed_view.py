@@ -4,18 +4,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QTableView
 
 from softmode.widgets.controls.fitted_table import FittedTable
+from softmode.widgets.controls.item_roles import (
+    ALIGNMENT,
+    DISPLAY,
+    FONT,
+    ICON,
+    INK,
+    ROOT,
+    TOOLTIP,
+    Index,
+)
 from softmode.widgets.controls.text import tooltip
 from softmode.widgets.look import text_font
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-
-_ROOT = QModelIndex()
 _ROWS_IN_SIGHT = 100  # at most; so many are kept worded, and measured for the columns' widths
 
 
@@ -35,37 +41,37 @@ class _Model(QAbstractTableModel):
         self.n_rows = 0
         self.cells: Callable[[int], Sequence[str]] = lambda row: ()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self.n_rows
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.headings)
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+    def data(self, index: Index, role: int = DISPLAY) -> object:
         heading = self.headings[index.column()]
-        if role == Role.DisplayRole:
+        if role == DISPLAY:
             return self.cells(index.row())[index.column()]
-        if role == Role.ToolTipRole and not heading.is_number:
+        if role == TOOLTIP and not heading.is_number:
             return tooltip(self.cells(index.row())[index.column()])
-        if role == Role.DecorationRole and heading.icon:
+        if role == ICON and heading.icon:
             return heading.icon(self.cells(index.row())[index.column()])
         return self._look(heading, role)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
         if orientation is Qt.Orientation.Vertical or section >= len(self.headings):
             return None
         heading = self.headings[section]
-        if role == Role.DisplayRole:
+        if role == DISPLAY:
             return heading.text
-        if role == Role.FontRole and heading.is_main:
+        if role == FONT and heading.is_main:
             return text_font(bold=True)
         return self._look(heading, role)
 
     def _look(self, heading: Heading, role: int) -> object:
-        if role == Role.TextAlignmentRole:
+        if role == ALIGNMENT:
             side = Qt.AlignmentFlag.AlignRight if heading.is_number else Qt.AlignmentFlag.AlignLeft
             return (side | Qt.AlignmentFlag.AlignVCenter).value
-        if role == Role.ForegroundRole and not heading.is_main:
+        if role == INK and not heading.is_main:
             return self._view.palette().placeholderText()
         return None
 

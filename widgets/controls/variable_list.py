@@ -10,16 +10,18 @@ from PySide6.QtGui import QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QListView
 
 from softmode.analysis.dataset.naming import number_in
-from softmode.widgets.controls.frame_view import ROOT, Index
+from softmode.widgets.controls.item_roles import (
+    CHECK,
+    DISPLAY,
+    ICON,
+    ROOT,
+    SIZE,
+    TOOLTIP,
+    Index,
+)
 from softmode.widgets.controls.status_icons import status_icon
 from softmode.widgets.controls.text import broken, tooltip
 
-# As plain numbers, since Qt asks for every role of every visible row, and enums compare slowly.
-_DISPLAY = Qt.ItemDataRole.DisplayRole.value
-_ICON = Qt.ItemDataRole.DecorationRole.value
-_TIP = Qt.ItemDataRole.ToolTipRole.value
-_CHECK = Qt.ItemDataRole.CheckStateRole.value
-_SIZE = Qt.ItemDataRole.SizeHintRole.value
 _FLAGS = (
     Qt.ItemFlag.ItemIsEnabled
     | Qt.ItemFlag.ItemIsSelectable
@@ -100,15 +102,15 @@ class VariableModel(QAbstractListModel):
     def data(self, index: Index, role: int = 0) -> object:
         name = self.shown[index.row()]
         description = self._descriptions.get(name, _NOTHING)
-        if role == _DISPLAY:
+        if role == DISPLAY:
             return self.wrapped.get(name) or self.text_of(name)
-        if role == _SIZE:
+        if role == SIZE:
             return self.row_sizes.get(name)
-        if role == _CHECK:
+        if role == CHECK:
             return Qt.CheckState.Checked if name in self.used else Qt.CheckState.Unchecked
-        if role == _ICON:
+        if role == ICON:
             return status_icon(description.status)
-        if role == _TIP:
+        if role == TOOLTIP:
             return tooltip(": ".join(filter(None, [name, description.status, description.reason])))
         return None
 
