@@ -33,7 +33,7 @@ LAYOUTS: dict[Tab, list[dict[Cell, float]]] = {
     Tab.COMPARE: [{"compare": 1}],
 }
 
-ROW_HEIGHTS = {Tab.VERDICT: (1.4, 1)}  # relative; the rows of other tabs are equally high
+ROW_HEIGHTS = {Tab.VERDICT: (1.48, 1)}  # relative; the rows of other tabs are equally high
 
 PURPOSES = {
     Tab.OVERVIEW: "How the features hang together, and what that does to the weights",

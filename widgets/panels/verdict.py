@@ -11,6 +11,7 @@ from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.messages import listing, number
 from softmode.analysis.pipeline import steps
 from softmode.analysis.pipeline.results import Results
+from softmode.analysis.prediction.digits import to_place
 from softmode.analysis.verdict.rules import Status
 from softmode.analysis.verdict.statuses import Verdict
 from softmode.widgets.controls.fields import row
@@ -25,6 +26,8 @@ from softmode.widgets.properties import configured
 _HINT = "Click a line for its reason."
 _HEADINGS = (Heading("Term"), Heading("Standardised", is_number=True), Heading("Verdict", icon=status_icon))
 _GROUPS_PLOT = "Groups"  # its key in the figure
+_WEIGHT_PLACE = -3  # so that the decimal points line up
+_WILD_WEIGHT = 10  # beyond, decimals mean nothing
 _CROWD = 20  # weights; so many would bury the lines that matter
 _OF_A_CROWD = {
     Status.NOISY: "None of these stands clear of its standard error. Point at one under Variables for its numbers.",
@@ -113,6 +116,12 @@ def _lines(data: Dataset, verdict: Verdict) -> list[_Line]:
     return sorted([*joint, *_feature_lines(data, verdict)], key=lambda line: _ORDER.index(line.status))
 
 
+def _weight_text(weight: float) -> str:
+    if math.isnan(weight):
+        return ""
+    return to_place(weight, _WEIGHT_PLACE) if abs(weight) < _WILD_WEIGHT else number(weight)
+
+
 class VerdictPanel(Panel):
     def build(self) -> None:
         self.table = PrintedView("verdict")
@@ -147,7 +156,7 @@ class VerdictPanel(Panel):
 
     def _cells(self, index: int) -> tuple[str, ...]:
         line = self._lines[index]
-        return line.name, "" if math.isnan(line.weight) else number(line.weight), line.status
+        return line.name, _weight_text(line.weight), line.status
 
     def _show_table_or_plot(self) -> None:
         """With no verdict, the canvas says why."""
