@@ -27,7 +27,9 @@ from softmode.analysis import (
     to_json,
 )
 from softmode.analysis.dataset.tables import as_table
+from softmode.analysis.pipeline import steps
 from softmode.analysis.pipeline.analyses import importance
+from softmode.analysis.pipeline.answer import attention_cards, belief_card, prediction_card
 from softmode.analysis.pipeline.engine import Engine
 from softmode.analysis.work import watched
 
@@ -139,10 +141,18 @@ def reading():
         )
 
 
+def answer_cards(results):
+    return prediction_card(results), belief_card(results), attention_cards(results)
+
+
 def cards():
     table = as_table(superconductivity().to_frame())
-    seconds, _ = timed(lambda: on_demand(table, target="critical_temp").summary)
-    row("the answer cards on superconductivity, once read", duration(seconds))
+    of_verdict, _ = timed(lambda: on_demand(table, target="critical_temp")[steps.advice])
+    of_cards, _ = timed(lambda: answer_cards(on_demand(table, target="critical_temp")))
+    row(
+        "the answer cards on superconductivity, once read",
+        f"{duration(of_cards)}; all but the shortlists in {duration(of_verdict)}",
+    )
 
 
 def wide():
@@ -206,7 +216,7 @@ def large(n=5000, d=2000):
     results = on_demand(big_table(n, d), target="y")
     stages = {
         "correlation, modes and VIF": lambda: results.path,
-        "the answer cards": lambda: results.summary,
+        "the answer cards": lambda: (answer_cards(results), results.summary),
         "whole analysis": lambda: to_json(results),
     }
     start = time.perf_counter()
