@@ -100,3 +100,8 @@ def test_measured_against_predicted_stands_alone_and_fills_its_page(application)
     (placed,) = arrange(paper.figure.plots, (1,), paper.rectangle, paper.theme)
     assert placed.area.width() > 0.8 * paper.rectangle.width()
     assert placed.x_ticks.labels == placed.y_ticks.labels
+
+
+def test_an_axis_of_one_channels_values_is_not_taken_for_wavelengths():
+    (plot,) = plots_of("scatter", read_example("tecator").to_frame(), target="fat")
+    assert (plot.x.label, plot.y.label) == ("signal at 931 nm", "fat")

@@ -83,3 +83,8 @@ def test_groups_of_the_same_name_do_not_stand_for_their_features():
     names += [f"T_far{place}" for place in places]
     assert not row_of(tuple(names)).names.go_by_group
     assert row_of(tuple(name.replace("T_far", "far_") for name in names)).names.go_by_group
+
+
+def test_a_unit_does_not_stand_alone_on_a_line(application):
+    theme = Theme()
+    assert theme.wrap(WAFER[0], theme.width_of(WAFER[0]) - 1).endswith("\nwafer (°C)")

@@ -53,9 +53,7 @@ def _scores(results: Results, view: View, score: str, title: str, label: str) ->
 def draw(results: Results, view: View) -> Figure:
     builders: dict[str, Builder] = {
         "R²": partial(_scores, score="r2", title="R²", label="R²"),
-        "Correlation": partial(
-            _scores, score="r", title="Correlation with the measured values", label="correlation r"
-        ),
+        "Correlation": partial(_scores, score="r", title="Correlation", label="r, predicted with measured"),
     }
     return Figure(attempts(results, view, builders), columns=(1, 1), row_height=0.36, least_height=200)
 

@@ -1,6 +1,7 @@
 """Plots in which each point is a row."""
 
 from softmode.analysis.arrays import Array
+from softmode.analysis.diagnostics.spectra import channels_of
 from softmode.analysis.pipeline.results import Results
 from softmode.widgets.plotting.spec import Points
 
@@ -26,4 +27,7 @@ def spread(levels: Array, rows: Array) -> Array:
 
 
 def with_unit(results: Results, name: str | None) -> str:
-    return results.data.title(name or "")
+    """For an axis. A channel's bare name, such as "931 nm", would read as an axis of wavelengths."""
+    title = results.data.title(name or "")
+    is_channel = title[:1].isdigit() and name in channels_of(results.data)
+    return f"signal at {title}" if is_channel else title

@@ -22,7 +22,7 @@ from softmode.analysis.pipeline.analyses.diagnostics import (
 from softmode.analysis.pipeline.results import Results
 from softmode.widgets.figures.along_alpha import ridge_at
 from softmode.widgets.figures.entry import Builder, Entry, attempts
-from softmode.widgets.figures.of_rows import spread
+from softmode.widgets.figures.of_rows import spread, with_unit
 from softmode.widgets.figures.row_plots import RowPoints, row_plot, shown_rows
 from softmode.widgets.figures.view import View
 from softmode.widgets.plotting.spec import Axis, Band, Figure, Line, Mark, Names, Plot, Points, Rule, Shape
@@ -93,7 +93,7 @@ def _against_feature(results: Results, view: View) -> Plot:
     rows = shown_rows(results, view, sample)
     points = _points(results, rows, term_values(data, term, rows), found.residuals[rows], found.odd)
     means: Mark = _mean_line(trend)
-    x_axis = Axis(data.title(term.name))
+    x_axis = Axis(with_unit(results, term.name))
     if term.is_category:
         means = Points(trend.x, trend.mean, Shape.SQUARE, 7, colour="orange", label="mean")
         points = replace(points, x=spread(points.x, points.rows))

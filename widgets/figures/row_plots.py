@@ -95,7 +95,9 @@ def with_rows(plot: Plot, results: Results, view: View, points: RowPoints) -> Pl
         labelled = numbered
     if is_flagged.any():
         flagged = replace(flagged, label="row that a check names")
-    is_odd = np.isin(np.arange(len(x)), numbered) & ~is_flagged
+    is_odd = np.zeros(len(x), bool)
+    is_odd[numbered] = True
+    is_odd &= ~is_flagged
     odd = Points(
         x[is_odd],
         y[is_odd],

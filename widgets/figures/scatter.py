@@ -12,7 +12,7 @@ from softmode.analysis.pipeline.analyses.looking import scatter_table, shown_pai
 from softmode.analysis.pipeline.results import Results
 from softmode.analysis.reading.cells import as_text
 from softmode.widgets.figures.entry import Entry, attempts
-from softmode.widgets.figures.of_rows import cloud, spread
+from softmode.widgets.figures.of_rows import cloud, spread, with_unit
 from softmode.widgets.figures.row_plots import RowPoints, row_plot, shown_rows
 from softmode.widgets.figures.view import View
 from softmode.widgets.plotting.spec import Axis, Figure, Line, Mark, Names, Plot, Points, Shape
@@ -29,22 +29,23 @@ def _clouds_by_level(data: Dataset, name: str, points: RowPoints) -> list[Mark]:
     return marks
 
 
-def _axis(data: Dataset, name: str) -> Axis:
+def _axis(results: Results, name: str) -> Axis:
     """A category's feature is 1 in the rows of its level, and 0 in all the others."""
+    data = results.data
     for term in data.terms:
         for feature, level in zip(term.features, term.levels, strict=False):
             if data.features[feature] == name and term.kind is TermKind.CATEGORY:
                 others = term.reference if len(term.levels) == 1 else "the other levels"
                 return Axis(term.label, names=Names((others, level)))
-    return Axis(data.title(name))
+    return Axis(with_unit(results, name))
 
 
 def _points(results: Results, view: View) -> Plot:
     data = results.data
     pair = results[shown_pair]
     rows = shown_rows(results, view, pair.sample)
-    x_axis = _axis(data, pair.x_name)
-    y_axis = _axis(data, pair.y_name)
+    x_axis = _axis(results, pair.x_name)
+    y_axis = _axis(results, pair.y_name)
     x = data.raw(pair.x_column, rows)
     y = data.raw(pair.y_column, rows)
     if x_axis.names:

@@ -28,11 +28,12 @@ def _against_size(results: Results, view: View) -> Plot:
         Points(sizes[~close], r2[~close], size=6, colour="muted", label="" if close.all() else "worse"),
         Points(sizes[close], r2[close], size=6, label="about as good"),
     ]
+    label = "chosen"
+    if results.settings.n_features is None and chosen.size < curve.smallest_good_size:
+        label = "chosen, since no larger subset was found"
     is_chosen = sizes == chosen.size
     if np.any(is_chosen):
-        marks.append(
-            Points(sizes[is_chosen], r2[is_chosen], size=14, hollow=True, colour="ink", label="chosen")
-        )
+        marks.append(Points(sizes[is_chosen], r2[is_chosen], size=14, hollow=True, colour="ink", label=label))
 
     def hit(i: int) -> Hit:
         text = f"{count(sizes[i], 'feature')}   cross-validated R² {number(r2[i])}"

@@ -18,6 +18,7 @@ from softmode.analysis.pipeline.results import Results
 from softmode.widgets.figures.along_alpha import at_alpha
 from softmode.widgets.figures.along_features import (
     WEIGHT,
+    ZERO,
     feature_row,
     picked_feature,
 )
@@ -34,7 +35,6 @@ from softmode.widgets.plotting.spec import (
     Names,
     Plot,
     Points,
-    Span,
     Targets,
 )
 
@@ -104,17 +104,17 @@ def _parts(results: Results, view: View) -> Plot:
     place = picked_feature(results, view, vif)
     parts = vif_parts(modes, results.order[place], results.alpha)
     numbers = np.arange(1, modes.rank + 1)
-    chosen = soft_mode(results, view) + 1
-    marks: list[Mark] = [Bars(numbers, parts)]
-    if chosen <= modes.rank:  # a stripe, since its bar may be too low to be seen
-        marks.insert(0, Span(chosen - 0.5, chosen + 0.5, colour="red", opacity=0.25, label=f"mode {chosen}"))
+    mode = soft_mode(results, view)
+    marks: list[Mark] = [ZERO, Bars(numbers, parts)]
+    if mode < modes.rank:  # a marker, since its bar may be too low to be seen
+        marks.append(Points(numbers[[mode]], parts[[mode]], size=8, colour="red", label=f"mode {mode + 1}"))
     name = feature_row(results).labels[place]
     title = f"Each mode's part in the VIF of {name}, {at_alpha(results)}"
     targets = Targets(numbers, None, partial(_mode_hit, modes))
     return Plot(
         title,
         Axis("mode, from stiff to soft", whole=True),
-        Axis(f"part of VIF {number(vif[place])}"),
+        Axis(f"part of VIF = {number(vif[place])}"),
         marks,
         targets,
     )

@@ -26,7 +26,7 @@ STATUS_MARKERS = {
     Status.ALPHA_DEPENDENT: Marker(Shape.DIAMOND, "orange", False, 1.25),
     Status.UNIDENTIFIED: Marker(Shape.CROSS, "purple", False, 1.25),
 }
-_NOISY_THOUGH_CLEAR = "noisy, by a test stricter than the bar"
+_NOISY_THOUGH_CLEAR = "noisy (test stricter than bar)"
 
 
 def status_points(

@@ -49,7 +49,7 @@ def _largest(results: Results, view: View) -> Plot:
     tail = np.array([_TAIL_START, alphas[-1]])
     eigenvalues = results.modes.positive
     marks = [
-        Span(eigenvalues[-1], eigenvalues[0], colour="muted", opacity=0.1, label="range of eigenvalues"),
+        Span(eigenvalues[-1], eigenvalues[0], colour="sky", opacity=0.15, label="range of eigenvalues"),
         *vif_guides(alphas),
         Line(tail, tail**-2, 1, dashed=True, colour="green", label="strong ridge: α⁻²", guide=True),
         Line(alphas, values, 2),

@@ -44,7 +44,8 @@ _LINE_SPACING = 1.25  # text sizes
 _CLOSE_SPACING = 1.125  # between names, and between the lines of one label
 
 # A line is broken after a space; and only within a word that is too wide, after _ or / and inside CamelCase.
-_BETWEEN_WORDS = re.compile(r"(?<= )(?<!= )(?<!ridge )(?!= )")  # "ridge α = 0.1" stays together
+# "ridge α = 0.1" stays together, and a short unit in brackets stays with its word.
+_BETWEEN_WORDS = re.compile(r"(?<= )(?<!= )(?<!ridge )(?!= )(?!\(\S{1,6}\)$)")
 _WITHIN_WORDS = re.compile(r"(?<=[ _/])|(?<=[a-z])(?=[A-Z][a-z])")
 
 # Control characters, and the code points that are no characters. No font has them, and XML forbids most.
