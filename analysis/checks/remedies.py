@@ -13,7 +13,7 @@ from softmode.analysis.messages import count, listing
 from softmode.analysis.settings import Settings
 
 MAX_NAMED_COLUMNS = 2
-MAX_BUTTON_NAMES = 32  # characters; a card has no room for a longer button
+MAX_BUTTON_NAMES = 26  # characters; a card has no room for a longer button
 
 
 def leave_out_rows(data: Dataset, numbers: Sequence[int]) -> Remedy:
@@ -53,7 +53,7 @@ def take_logarithm(data: Dataset, names: Sequence[str]) -> Remedy:
         on_button = count(len(features), "feature")
         if data.target in names:
             on_button = f"the target and {on_button}"
-    return Remedy(f"Take ln of {on_button}", changes, f"take the logarithm of {columns}.")
+    return Remedy(f"Take the log of {on_button}", changes, f"take the logarithm of {columns}.")
 
 
 def add_square(data: Dataset, name: str) -> Remedy:

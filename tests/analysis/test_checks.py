@@ -91,7 +91,7 @@ def test_mistyped_rows_are_named_by_their_place_in_the_table_and_never_dropped()
 
 
 @pytest.mark.parametrize(
-    ("shape", "remedy"), [(lambda a: (a - 2) ** 2, "Add its square"), (np.log, "Take ln of a")]
+    ("shape", "remedy"), [(lambda a: (a - 2) ** 2, "Add its square"), (np.log, "Take the log of a")]
 )
 def test_the_remedy_for_a_curve_is_the_one_that_fits(shape, remedy):
     rng = np.random.default_rng(0)
@@ -242,5 +242,5 @@ def test_blocks_are_told_in_a_table_that_is_sorted_by_its_target():
 def test_the_button_for_several_logarithms_counts_names_that_are_too_long():
     table = pd.DataFrame(np.random.default_rng(0).uniform(1, 2, (20, 3)), columns=["a", "b" * 40, "y"])
     data = prepare(table, "y")
-    assert take_logarithm(data, ["a", "y"]).label == "Take ln of a and y"
-    assert take_logarithm(data, ["b" * 40, "y"]).label == "Take ln of the target and 1 feature"
+    assert take_logarithm(data, ["a", "y"]).label == "Take the log of a and y"
+    assert take_logarithm(data, ["b" * 40, "y"]).label == "Take the log of the target and 1 feature"

@@ -31,7 +31,7 @@ _MOST_FLAGGED = 10_000  # rows of one finding; they are listed on the window's t
 _MOST_FITTED = 200  # columns, and values of a text column; more would stall
 
 # In pixels.
-_COLUMN_WIDTH = 84  # for a number
+_COLUMN_WIDTH = 104  # for a number such as −1.23457×10⁻⁵
 _HEADING_WIDTH = 150  # beyond, a name takes more lines
 _WIDEST_TEXT = 260
 _COLUMN_PADDING = 16
@@ -149,7 +149,7 @@ class DataView(QTableView):
         self.horizontalHeader().setTextElideMode(
             Qt.TextElideMode.ElideNone if labels else Qt.TextElideMode.ElideMiddle
         )
-        self.horizontalHeader().setDefaultSectionSize(_COLUMN_WIDTH + (0 if labels else _COLUMN_PADDING))
+        self.horizontalHeader().setDefaultSectionSize(_COLUMN_WIDTH)
         for column, (name, label) in enumerate(labels.items()):
             lines = broken(label, metrics, _HEADING_WIDTH)
             self.data_model.headings[column] = "\n".join(lines)

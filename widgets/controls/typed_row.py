@@ -14,7 +14,7 @@ from softmode.widgets.controls.dialogs import Dialog
 from softmode.widgets.controls.text import NameBox, Paragraph
 from softmode.widgets.properties import configured
 
-MOST_TYPED = 100  # columns; nobody types a spectrum
+MOST_TYPED = 90  # columns; nobody types a spectrum
 _NAME = "typed values"  # of the table
 
 
