@@ -175,7 +175,7 @@ def _by_feature(results: Results, view: View) -> Plot:
         for term in (term for term in data.terms if term.name in shortlist.terms):
             name = data.features[term.features[0]] if len(term.features) == 1 else term.name
             sign = sign_of[name] if len(term.features) == 1 else 0
-            bars[term.features[0]] = _Bar(data.weight_label(name), str(place), sign)
+            bars[term.features[0]] = _Bar(data.weight_label(name), f"({place})", sign)
     others = [term for term in data.terms if term.features[0] not in bars and term.name not in found.held]
     others.sort(key=lambda term: -found.inclusion[term.features[0]])
     for term in others[:_MOST_OTHERS]:
@@ -194,7 +194,7 @@ def _by_feature(results: Results, view: View) -> Plot:
     terms = tuple(data.term_names[term] for term in data.term_of[features])
     row = row_of(keys, terms, tuple(bar.label for bar in bars.values()))
     title = (
-        "Each feature, with its shortlist's number" if found.sets else "No shortlist; the likeliest features"
+        "Each feature (and its shortlist's number)" if found.sets else "No shortlist; the likeliest features"
     )
     x = Axis(PROBABILITY, limits=(0, 1))
     plot = row.ranked_plot(title, x, marks, view, lambda i: _feature_hit(found, features[i]))

@@ -89,7 +89,7 @@ def _against_rows(results: Results, view: View) -> Plot:
         Rule(abs(weights[i]) / 3, horizontal=True, colour="muted", label="a third of the weight"),
         Points(np.array([size]), np.array([std]), size=7, colour="blue", label=f"at {size:,} rows"),
     ]
-    title = f"{name}: {number(needed, 2)} rows are enough to put its weight 3 SDs from 0"
+    title = f"{name}: {number(needed, 2)} rows are enough to put its weight 3 SDs from zero"
     return Plot(title, Axis("rows", log=True), Axis(_SD, log=True), marks)
 
 
