@@ -3,12 +3,14 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
 
 from softmode.widgets.figures.along_features import row_of
+from softmode.widgets.plotting import captions
 from softmode.widgets.plotting.abbreviations import abbreviated
 from softmode.widgets.plotting.frames import arrange
 from softmode.widgets.plotting.grid import turned_to_fit
-from softmode.widgets.plotting.spec import Axis, Names, Plot, Points
+from softmode.widgets.plotting.spec import Axis, Line, LineLabels, Names, Plot, Points
 from softmode.widgets.plotting.theme import Theme
 
 WAFER = (
@@ -88,3 +90,16 @@ def test_groups_of_the_same_name_do_not_stand_for_their_features():
 def test_a_unit_does_not_stand_alone_on_a_line(application):
     theme = Theme()
     assert theme.wrap(WAFER[0], theme.width_of(WAFER[0]) - 1).endswith("\nwafer (°C)")
+
+
+def test_a_lines_name_is_not_shortened_to_fit_a_line_that_has_none(application, monkeypatch):
+    written = []
+    monkeypatch.setattr(captions, "_write_on_ground", lambda painter, box, text, theme: written.append(text))
+    line = Line(np.arange(2.0), np.arange(2.0))
+    plot = Plot("Trace", marks=[line, LineLabels([line], WAFER[:1], WAFER[1:])])
+    (frame,) = arrange([plot], (1,), QRectF(0, 0, 370, 250), Theme())
+    image = QImage(370, 250, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        captions.paint_line_labels(painter, plot.marks[1], frame, Theme())
+    (text,) = written
+    assert "centre" in text and "…" in text

@@ -71,7 +71,8 @@ def _named_lines(results: Results, view: View) -> list[Mark]:
             label = "" if bands else "bootstrap mean ± SD"
             bands.append(Band(path.alphas, mean - std, mean + std, colour=colour, opacity=0.22, label=label))
         lines.append(Line(path.alphas, path.weights[:, j], 1.8, colour=colour))
-    return [*bands, *lines, LineLabels(lines, names)]
+    others = [label for label in row.labels[:MOST_LINES] if label not in names]
+    return [*bands, *lines, LineLabels(lines, names, others)]
 
 
 def _trace(results: Results, view: View) -> Plot:

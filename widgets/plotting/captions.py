@@ -28,6 +28,7 @@ _LEAD_WIDTH = 0.5
 
 _PALING = 0.7  # the opacity of the ground behind a label
 _WIDEST_ON_A_LINE = 0.5  # of the plot's width
+_STEEPEST = 1.2  # line heights that a line may rise or fall along its name
 _PLACES_ALONG = 14  # a line, at which its name is tried
 _MOST_LABELS = 15  # more would hide the cloud that they describe
 # Where a label is tried, as steps to the right and down: first beside its point, then at its corners.
@@ -99,7 +100,9 @@ def paint_line_labels(painter: QPainter, mark: LineLabels, frame: Frame, theme: 
     curves = np.array([_heights(line, xs, frame) for line in mark.lines])
     texts = mark.texts
     if not theme.on_paper:
-        texts = cut_to_fit(tuple(texts), round(_WIDEST_ON_A_LINE * area.width()), 1, theme)
+        texts = cut_to_fit((*texts, *mark.others), round(_WIDEST_ON_A_LINE * area.width()), 1, theme)[
+            : len(texts)
+        ]
     widths = list(map(theme.width_of, texts))
     boxes = _each_on_its_line(widths, xs, curves, area, theme) or _in_a_corner(
         widths, xs, curves, area, theme
@@ -142,11 +145,12 @@ def _heights(line: Line, xs: Array, frame: Frame) -> Array:
 
 
 def _boxes_along(xs: Array, ys: Array, width: float, theme: Theme) -> Iterator[QRectF]:
-    """Just above a line and just below it, from left to right; where it is steep, last."""
+    """Just above a line and just below it, from left to right. Where it is steep, a name would seem to float."""
     n_covered = int(width / _CLEAR_OF_POINTS) + 2
-    starts = range(1, len(xs) - n_covered, max(1, len(xs) // _PLACES_ALONG))
-    for start in sorted(starts, key=lambda start: np.ptp(ys[start : start + n_covered]) > theme.line_height):
+    for start in range(1, len(xs) - n_covered, max(1, len(xs) // _PLACES_ALONG)):
         covered = ys[start : start + n_covered]
+        if np.ptp(covered) > _STEEPEST * theme.line_height:
+            continue
         yield QRectF(xs[start], covered.min() - _LIFT - theme.text_size, width, theme.text_size)
         yield QRectF(xs[start], covered.max() + _LIFT, width, theme.text_size)
 

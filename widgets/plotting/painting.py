@@ -33,6 +33,7 @@ _SWATCH_LINE_WIDTH = 1.3
 # In pixels.
 _SWATCH_GAP = 4
 _SWATCH_SQUARE = 8
+_LARGEST_IN_SWATCH = 10  # marker
 _SLANT_OFFSET = QPointF(1, 3)  # so that a slanted label's last letter points at its tick
 _CELL_MARGIN = 3  # that a label of the x axis keeps from the plot beside it
 _BAR_LABEL_GAP = 3
@@ -121,7 +122,8 @@ def _swatch(painter: QPainter, mark: Mark, left: float, middle: float, theme: Th
     square = QRectF(right - _SWATCH_SQUARE, middle - _SWATCH_SQUARE / 2, _SWATCH_SQUARE, _SWATCH_SQUARE)
     match mark:
         case Points():
-            paint_points(painter, mark, np.array([square.center().x()]), np.array([middle]), theme)
+            within_swatch = replace(mark, size=min(mark.size, _LARGEST_IN_SWATCH))
+            paint_points(painter, within_swatch, np.array([square.center().x()]), np.array([middle]), theme)
         case Line() | Rule() | Whiskers():
             dashed = not isinstance(mark, Whiskers) and mark.dashed
             painter.setPen(pen(colour, _SWATCH_LINE_WIDTH * theme.scale, dashed))

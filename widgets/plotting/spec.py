@@ -165,6 +165,7 @@ class LineLabels(Mark):
 
     lines: Sequence[Line]
     texts: Sequence[str]
+    others: Sequence[str] = ()  # names that a shortened one must not be taken for
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,8 @@ def find_ticks(
 ) -> Ticks:
     """`span` is the visible range of places, `length` its pixels, and `depth` the most that labels may take."""
     room = Room(span, length, depth, theme, vertical)
-    is_close = vertical and not is_square  # equal axes should have equal ticks
+    has_equal_axes = is_square and axis.names is None  # which should have equal ticks
+    is_close = vertical and not has_equal_axes
     most = max(2.0, length / (theme.text_size * (_NUMBER_HEIGHT if is_close else _NUMBER_WIDTH)))
     if axis.names:
         has_many_channels = axis.names.are_numbers and span[1] - span[0] > 2 * most
