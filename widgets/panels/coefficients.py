@@ -23,7 +23,7 @@ from softmode.widgets.properties import configured
 
 _FEATURES_IN_EQUATION = (12, 8, 6, 4, 2, 1)  # as many as fit on its line; the copy has them all
 _MEASURED_ROWS = 1000  # they are worded already
-_PLOT_WIDTH = 320  # pixels; with so many to spare, the plot stands beside the table
+_PLOT_WIDTH = 280  # pixels; with so many to spare, the plot stands beside the table
 _BEFORE_PLOT = 10  # pixels
 _ADVICE = "Grey columns need not be published."
 

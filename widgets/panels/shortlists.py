@@ -11,6 +11,7 @@ from softmode.widgets.controls.prose import Prose
 from softmode.widgets.figures.view import View
 from softmode.widgets.panels.base import Panel
 
+_PERCENTAGES = "Each percentage is the probability of its line."
 _LARGEST_SHARE = 0.5  # of the panel's height
 
 
@@ -27,5 +28,5 @@ class ShortlistsPanel(Panel):
 
 def _in_words(found: Shortlists) -> str:
     lines = "".join(f"<tr><td>•&nbsp;</td><td>{escape(line)}</td></tr>" for line in sentences(found))
-    small_print = escape(" ".join(assumptions(found)))
+    small_print = escape(" ".join([*([_PERCENTAGES] if found.sets else []), *assumptions(found)]))
     return f'<table cellspacing="0">{lines}</table><p style="margin-top: 4px">{small_print}</p>'
