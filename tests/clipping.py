@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from softmode.widgets.controls.fitted_table import FittedTable
+from softmode.widgets.controls.prose import Prose
 from softmode.widgets.controls.text import Line
 
 MARGINS = 6  # pixels that Qt leaves beside a cell's text
@@ -26,6 +27,10 @@ def cut_texts(window):
         is_shortened = button.text().endswith("…") and button.text()[:-1] in button.toolTip()
         if button.text() and (is_shortened or button.width() < button.sizeHint().width()):
             found.append(f"button: {button.text()}")
+    for prose in _visible(window, Prose):
+        has_room = prose.height() < 0.4 * prose.parentWidget().height()
+        if has_room and prose.document().size().height() > prose.viewport().height():
+            found.append(f"text: {prose.accessibleName()}")
     for view in _visible(window, QAbstractItemView):
         if isinstance(view, FittedTable) and view.horizontalScrollBar().maximum():
             found.append(f"scrolls sideways: {view.accessibleName()}")

@@ -44,4 +44,10 @@ class Prose(QTextBrowser):
 
     def _fit(self) -> None:
         needed = math.ceil(self.document().size().height())
-        self.setMaximumHeight(min(needed, int(self._largest_share * self._panel.height())))
+        largest = int(self._largest_share * self._panel.height())
+        self.setMaximumHeight(min(needed, largest))
+        # Left to itself, a bar that shows for a moment narrows the text, which then needs the bar.
+        policies = Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(
+            policies.ScrollBarAsNeeded if needed > largest else policies.ScrollBarAlwaysOff
+        )
