@@ -13,7 +13,7 @@ from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.work import parallel
 
 # Limits on trace(J⁻¹), which is the sum of the VIFs of [X y].
-ONE_PASS_LIMIT = 1e5  # leaves an error of at most about 10⁻¹¹
+ONE_PASS_LIMIT = 5e4  # leaves an error of at most about 10⁻¹¹
 _TWO_PASS_LIMIT = 1e11  # the first factor then whitens the data well enough for a second to be exact
 _MOST_STACKED = 16  # triangles of blocks of rows that wait to be merged, so that memory stays flat
 _QR_ROWS_PER_COLUMN = 4  # a block must be tall, or its QR hardly shrinks it

@@ -9,7 +9,9 @@ from softmode.analysis import prepare, spectrum
 from softmode.analysis.linear import triangle
 
 
-@pytest.mark.parametrize(("gap", "by_cholesky"), [(1, True), (1e-2, True), (2e-5, True), (1e-7, False)])
+@pytest.mark.parametrize(
+    ("gap", "by_cholesky"), [(1, True), (2e-2, True), (1e-2, True), (2e-5, True), (1e-7, False)]
+)
 def test_every_route_keeps_the_softest_mode(gap, by_cholesky):
     table = correlated(300, 8).assign(weight=np.linspace(0.5, 2, 300))
     data = prepare(table.assign(x1=table.x0 + gap * table.x1), "y", row_weight="weight")
