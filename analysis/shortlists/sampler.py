@@ -20,8 +20,7 @@ from softmode.analysis.work import checkpoint, parallel, quietly, stream
 MAX_CHAINS = 96
 MIN_CHAINS = 32
 _COLUMNS_PER_MOVE = 20_000  # chains × columns; many columns get fewer chains, down to MIN_CHAINS
-_STACK_COLUMNS = 40_000  # a larger stack leaves the processor's cache
-_COSTLY_SIZE = 8  # from subsets this large, a move takes long enough to be shared by two cores
+_STACK_COLUMNS = 40_000  # a larger stack leaves the processor's cache, and smaller ones wait for the GIL
 N_WARMING = 6  # sweeps in which the rows count more and more, so that the chains do not stick early
 N_SETTLING = 3  # sweeps that are then thrown away
 N_SWEEPS = 16  # sweeps that are kept, in one round
@@ -174,8 +173,6 @@ def _stacks(candidates: Candidates, likely_size: int, seed: int) -> list[_Chains
     n_columns = len(candidates.correlation)
     n_chains = int(np.clip(_COLUMNS_PER_MOVE // n_columns, MIN_CHAINS, MAX_CHAINS))
     n_stacks = math.ceil(n_chains * n_columns / _STACK_COLUMNS)
-    if likely_size >= _COSTLY_SIZE:
-        n_stacks = max(n_stacks, 2)
     n_moves = math.ceil((likely_size + 2) / (1 - _KEEP_ALL))
     return [
         _Chains(candidates, math.ceil(n_chains / n_stacks), n_moves, stream(seed, "shortlists", index))
