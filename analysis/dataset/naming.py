@@ -4,8 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
+
+from softmode.analysis.limits import MAX_FEATURES
 
 LONG_SERIES = 20  # numbered columns; so many are the channels of one measurement, not separate quantities
 SHARED_NUMBER_WORTH = 0.5  # beside a shared word's 1, as evidence that names belong together
@@ -39,6 +42,7 @@ class Run(NamedTuple):
     stop: int
 
 
+@lru_cache(maxsize=2 * MAX_FEATURES)  # the figures ask again, on the window's thread
 def _numbered(name: str) -> _Numbered | None:
     match = _NUMBERED.fullmatch(name)
     if match is None:

@@ -267,15 +267,16 @@ def _descriptions(results: Results) -> dict[str, Description]:
         return descriptions
     as_a_whole = {each.term: each for each in verdict.terms} if verdict else {}
     for term in data.terms:
-        description = Description(term.label, tuple(tags[term.name]))
+        own_tags = tuple(tags[term.name])
         if whole := as_a_whole.get(term.name):
-            description = replace(description, status=whole.status, reason=whole.reason)
+            descriptions[term.name] = Description(term.label, own_tags, whole.status, whole.reason)
         elif verdict and not verdict.obstacle:  # or every variable would get the same cross
-            feature = term.features[0]
-            description = replace(
-                description, status=verdict.statuses[feature], reason=verdict.reasons[feature]
+            j = term.features[0]
+            descriptions[term.name] = Description(
+                term.label, own_tags, verdict.statuses[j], verdict.reasons[j]
             )
-        descriptions[term.name] = description
+        else:
+            descriptions[term.name] = Description(term.label, own_tags)
     return descriptions
 
 

@@ -55,6 +55,7 @@ class Canvas(pg.GraphicsView):
         self._pressed_at: QPointF | None = None
         self._drag: _AlphaDrag | None = None
         self._keyboard_target = -1
+        self._is_resized = False  # since the frames were laid out
         self._picture = QPixmap()
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
@@ -90,6 +91,11 @@ class Canvas(pg.GraphicsView):
         return hit_at(frame, point) if frame else None
 
     def _arrange(self) -> None:
+        self._lay_out()
+        turns().ask(self, self._draw)
+
+    def _lay_out(self) -> None:
+        self._is_resized = False
         columns = self._columns()
         theme = screen_theme(self.palette())
         turned_before = self._turned_keys()
@@ -107,11 +113,12 @@ class Canvas(pg.GraphicsView):
             self._gestures.append(gestures)
         for i, gestures in enumerate(self._gestures):
             gestures.setVisible(i < len(self.frames) and not self.frames[i].plot.note)
-        turns().ask(self, self._draw)
         self.pages_changed.emit()
 
     def _draw(self) -> None:
         """Into a picture, so that showing the canvas again costs next to nothing."""
+        if self._is_resized:
+            self._lay_out()
         self._picture = QPixmap()
         if self.frames:
             theme = screen_theme(self.palette())
@@ -227,7 +234,8 @@ class Canvas(pg.GraphicsView):
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if event is not None:  # pyqtgraph calls this by hand while it is being built
-            self._arrange()
+            self._is_resized = True
+            turns().ask(self, self._draw)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in _NEW_LOOKS:
