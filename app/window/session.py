@@ -25,7 +25,7 @@ from softmode.widgets.panels.base import Panel, State
 from softmode.widgets.panels.commands import Command
 from softmode.widgets.plotting.turns import turns
 
-_BUILD_AHEAD_MS = 30  # of quiet before another hidden panel is built
+_BUILD_AHEAD_MS = 15  # between the hidden panels that are built
 # A cancelled export takes back its drafts, or finishes its last renames, well within this.
 _EXPORT_STOP_SECONDS = 3
 
@@ -151,10 +151,10 @@ class Session(QObject):
         if has_drawn_all:
             self._show_alpha_where_it_acts(of_panels)
         document.want(self._wanted | of_panels)
-        self._build_ahead.start()
 
     def _on_build_ahead(self) -> None:
-        if not self.is_drawn or self.docks.build_another():
+        """Mostly on the welcome page. Beside busy threads, even one panel would stall the window."""
+        if not self.is_idle or self.docks.build_another():
             self._build_ahead.start()
 
     def _show_alpha_where_it_acts(self, wanted: set[Step[Any]]) -> None:

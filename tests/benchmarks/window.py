@@ -26,6 +26,7 @@ from softmode.widgets.controls.export_dialog import ExportDialog
 from softmode.widgets.figures.view import View
 
 PARTS = ("start_up", "filling", "sliders", "stalls")
+WELCOME_SECONDS = 1  # that a user takes to choose a file
 FOLDER = Path(os.environ["XDG_CONFIG_HOME"])
 
 
@@ -34,7 +35,10 @@ def user():
     set_up_application(QApplication([]))
     QMessageBox.question = lambda *arguments: QMessageBox.StandardButton.Discard
     QFileDialog.getExistingDirectory = lambda *arguments: tempfile.mkdtemp(dir=FOLDER)
-    return Driver(collect_garbage=True)
+    driver = Driver(collect_garbage=True)
+    end = time.perf_counter() + WELCOME_SECONDS
+    driver.until(lambda: time.perf_counter() > end)
+    return driver
 
 
 def start_up():
