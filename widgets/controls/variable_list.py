@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QDropEvent, QKeyEvent, QResizeEvent
@@ -37,8 +37,7 @@ _RANGE = re.compile(
 )  # such as 900-1000 nm
 
 
-@dataclass(frozen=True)
-class Description:
+class Description(NamedTuple):
     """What the list says of a name."""
 
     label: str = ""
