@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 FOLDER = Path(__file__).parent
 NOTICES = FOLDER / "notices.txt"  # the licences of the libraries; only a frozen build has it
