@@ -119,10 +119,15 @@ def headline(result: Shortlists, marked: Collection[str]) -> list[str]:
 def assumptions(result: Shortlists) -> list[str]:
     """What the probabilities rest on."""
     evidence = result.evidence
-    sentences = [
-        "At least one feature of each shortlist acts, if few features act at all. "
-        "That is an association, and no proof of a cause."
-    ]
+    sentences = []
+    if result.sets:
+        which = "each shortlist that is not fragile" if result.fragile else "each shortlist"
+        sentences.append(
+            f"At least one feature of {which} acts, if few features act at all. "
+            "That is an association, and no proof of a cause."
+        )
+    elif result.fragile:
+        sentences.append("A fragile shortlist fails a check, so it cannot be believed.")
     if evidence.is_discounted:
         sentences.append(
             "Here no small model is exact, so these are the features that matter most: "

@@ -16,7 +16,7 @@ from softmode.analysis.resampling.plan import make_plan
 from softmode.analysis.shortlists import sampler
 from softmode.analysis.shortlists.design_effect import design_effect
 from softmode.analysis.shortlists.posterior import PRECISIONS, SIZE_DECAY
-from softmode.analysis.shortlists.wording import statements
+from softmode.analysis.shortlists.wording import assumptions, statements
 from softmode.analysis.work import Cancelled, watched
 
 
@@ -165,6 +165,7 @@ def test_a_mistyped_row_makes_no_shortlist_even_in_a_wide_table():
     x[5, 9] = y[5] = 40
     result = shortlists(prepare(frame(x, y), "y"))
     assert not result.sets and result.fragile[0].features == ("x9",)
+    assert "acts" not in " ".join(assumptions(result))
 
 
 @pytest.mark.parametrize("design", [designs.SPARSE["the same at r = 0.95"], designs.wide, designs.clusters])
