@@ -135,7 +135,8 @@ def belief_card(results: Results) -> Card:
         return _naming_card(title, [*texts, "Show lists them."], Tone.NEUTRAL, Topic.SHORTLISTS)
     if groups := _groups_without_a_mark(verdict):
         title = f"No single weight can be believed, but {count(len(groups), 'group')} can"
-        return _naming_card(title, _listings(groups), Tone.NEUTRAL, Topic.VERDICT)
+        texts = [f"Together only: {text}" for text in _listings(groups)]
+        return _naming_card(title, texts, Tone.NEUTRAL, Topic.VERDICT)
     why = verdict.obstacle or f"{sentence_case(troubles(verdict))}."
     return Card("No weight can be believed", why, Tone.WARNING, Topic.VERDICT)
 

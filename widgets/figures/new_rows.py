@@ -68,7 +68,7 @@ def _row_by_row(found: Predictions, name: str) -> Plot:
     y = found.predicted[rows]
     intervals = Whiskers(x, found.low[rows], found.high[rows], colour="muted", opacity=0.6)
     return Plot(
-        f"With {level_text(found.level)} intervals{sample}",
+        f"Predictions, with {level_text(found.level)} intervals{sample}",
         Axis("row", whole=True),
         Axis(f"predicted {name}"),
         [intervals, *_points(x, y, found.outside[rows])],
