@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QFontMetrics, QPalette
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from softmode.analysis.checks.findings import Finding
@@ -21,6 +21,7 @@ from softmode.widgets.controls.item_roles import (
     Index,
 )
 from softmode.widgets.controls.text import broken, tooltip
+from softmode.widgets.look import text_font
 from softmode.widgets.plotting.theme import Theme
 from softmode.widgets.properties import configured
 
@@ -143,7 +144,7 @@ class DataView(QTableView):
         self.data_model.show_data(None, ())
 
     def _fit_columns(self, table: Table, labels: dict[str, str]) -> None:
-        metrics = self.fontMetrics()
+        metrics = QFontMetrics(text_font(bold=True))  # Qt asks for the room of a bold heading
         self.data_model.headings = {}
         # Qt would shorten a heading of several lines as if it were one.
         self.horizontalHeader().setTextElideMode(
