@@ -7,7 +7,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from os.path import commonprefix
 
 from softmode.widgets.plotting.theme import Theme, count_lines, printable
 
@@ -44,10 +43,18 @@ def abbreviated(names: Sequence[str], fits: Fits) -> list[str]:
         for i in alike:
             short[i] = next(filter(fits, _with_initials(all_words[i], telling[i])), short[i])
     for alike in _alike(short, too_long):
-        n_shared = len(commonprefix([names[i] for i in alike]))  # noqa: RUF071  (these are names, not paths)
+        n_shared = _n_shared_letters([names[i] for i in alike])
         for i in alike:
             short[i] = next(filter(fits, _from_letter(names[i], n_shared)), short[i])
     return short
+
+
+def _n_shared_letters(names: Sequence[str]) -> int:
+    """The length of the start that they have in common."""
+    for place, letters in enumerate(zip(*names, strict=False)):
+        if len(set(letters)) > 1:
+            return place
+    return min(map(len, names))
 
 
 def _alike(texts: Sequence[str], places: Sequence[int]) -> list[list[int]]:
