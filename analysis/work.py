@@ -68,9 +68,7 @@ def checkpoint(fraction: float | None = None, partial: object = None) -> None:
 
 
 def n_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 class _BlasLimit:

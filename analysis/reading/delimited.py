@@ -21,8 +21,6 @@ from softmode.analysis.settings import Reading
 
 _MISSING = ["", "NA", "NaN", "nan", "NAN", "."]  # the commonest; `to_part` is slower, and knows the rest
 _REMARK = re.compile(r"\s*(?:#|%|//)\s")  # split at spaces, its sign would pass for a missing cell
-_OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
-_SMALL_PIECE = 1_000_000  # characters; up to here the exact parser of an old pandas costs no time to speak of
 
 
 class RaggedRow(InputError):
@@ -94,15 +92,7 @@ def read_frame(text: str, numeric: list[bool], separator: str, mark: str) -> pd.
         skip_blank_lines=False,
         skipinitialspace=" " in text,  # it costs a tenth of the time
         low_memory=False,
-        **({"float_precision": "round_trip"} if _needs_exact_parser(text, mark) else {}),
     )
-
-
-def _needs_exact_parser(text: str, mark: str) -> bool:
-    """Before pandas 3.1, the quick parser is off in the last bit, and counts leading zeros among its 17 digits."""
-    if not _OLD_PANDAS:
-        return False
-    return len(text) < _SMALL_PIECE or (f"{mark}000000" in text and bool(re.search(r"[.,]0{6}\d{11}", text)))
 
 
 def _ragged_rows(frame: pd.DataFrame, separator: str) -> Array:

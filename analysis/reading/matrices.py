@@ -1,7 +1,6 @@
 """NumPy and MATLAB files: vectors become columns, and matrices runs of columns."""
 
 import math
-import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -75,8 +74,7 @@ def _matlab_variables(file: IO[bytes]) -> Mapping[str, object]:
         _check_size(shape)
     file.seek(0)
     try:
-        with warnings.catch_warnings(action="ignore"):  # SciPy gives all objects one name, and warns of that
-            return loadmat(file, simplify_cells=True)  # type: ignore[arg-type]
+        return loadmat(file, simplify_cells=True, spmatrix=False)  # type: ignore[arg-type]
     except MemoryError:
         raise
     except Exception as error:  # SciPy reports damage under many types
@@ -92,7 +90,6 @@ def _check_size(shape: tuple[int, ...]) -> None:
 
 def _flattened(variables: Mapping[str, object], objects: list[str]) -> Iterator[NamedColumn]:
     """The arrays, with those inside structures. The names of what is no array are added to `objects`."""
-    from scipy.io.matlab import MatlabOpaque
     from scipy.sparse import csc_array, issparse
 
     taken = set(variables)
@@ -111,18 +108,10 @@ def _flattened(variables: Mapping[str, object], objects: list[str]) -> Iterator[
             sparse = cast(csc_array, value)
             _check_size(sparse.shape)
             yield key, sparse.toarray()
-        elif isinstance(value, MatlabOpaque):
-            objects.append(_object_name(key, value))
         elif isinstance(value, np.ndarray) and not value.dtype.names:
             yield key, value
         elif not np.isscalar(value):
             objects.append(key)
-
-
-def _object_name(key: str, opaque: Array) -> str:
-    """Older SciPy files an object under "None", with its name in its first field."""
-    name = opaque.ravel()[0][0] if key == "None" and opaque.size else key
-    return name.decode(errors="replace") if isinstance(name, bytes) else key
 
 
 def _from_arrays(arrays: Mapping[str, Array], reading: Reading) -> Table:

@@ -83,7 +83,6 @@ def test_it_is_indexed_like_the_array(index, no_copies):
     np.testing.assert_allclose(prepare(table, "y").values[index], expected[index], atol=1e-14)
 
 
-@pytest.mark.skipif(pd.__version__ < "3", reason="pandas 2 edits shared numbers in place")
 def test_a_later_edit_of_the_frame_does_not_reach_the_data_set(no_copies):
     table = correlated(50, 3)
     no_copies()
