@@ -149,7 +149,7 @@ def fixed_seed(rng: Seed) -> int:
         return int(rng)
     try:
         generator = np.random.default_rng(rng)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(
             f"rng must be a whole number of at least 0, a NumPy Generator or None, not {rng!r}."
         ) from None

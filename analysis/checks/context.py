@@ -204,7 +204,7 @@ def _whitener(gram: Array, squared_length: float) -> Array:
 def _whitened_fit(columns: Array, target: Array) -> Array:
     """Least squares for a few columns, which may depend on each other."""
     gram = columns.T @ columns
-    whitener = _whitener(gram, np.trace(gram))
+    whitener = _whitener(gram, float(np.trace(gram)))
     return whitener @ (whitener.T @ (target @ columns))
 
 

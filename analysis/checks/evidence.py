@@ -55,7 +55,8 @@ def residuals_by_level(data: Dataset, column: str, codes: Array) -> Evidence:
     names: list[str] = []
     if len(ranked) <= MAX_NAMED_LEVELS:
         _, firsts = np.unique(codes, return_index=True)
-        names = [as_text(cell) for cell in data.table.columns[column][data.rows[firsts[ranked]]]]
+        first_rows = data.rows[firsts[ranked]]
+        names = [as_text(cell) for cell in data.table.columns[column][first_rows]]
     y_label = residual_label(data) if uses_residuals(data) else f"{axis_label(data, -1)}, less its mean"
     places = np.argsort(ranked).astype(float)
     line = (np.arange(len(ranked), dtype=float), means[ranked])

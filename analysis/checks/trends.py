@@ -112,7 +112,7 @@ def _may_wander(context: Context, line: Timeline) -> bool:
     """Clusters allow for any dependence within them already."""
     if context.plan.kind == PlanKind.CLUSTERS:
         return False
-    return _excess_lag(context, line) > RESIDUAL_LAG / np.sqrt(context.data.n_rows)
+    return _excess_lag(context, line) > RESIDUAL_LAG / context.data.n_rows**0.5
 
 
 def _excess_lag(context: Context, line: Timeline) -> float:

@@ -40,7 +40,8 @@ def slices_of(data: Dataset, term: Term) -> list[Slice]:
         commonest = np.argsort(-np.bincount(values.astype(int)), kind="stable")[:MOST_SLICES]
         levels = data.recipe.levels[term.name]
         return [
-            Slice(f"{term.label} = {levels[k]}", k, np.flatnonzero(values == k)) for k in sorted(commonest)
+            Slice(f"{term.label} = {levels[k]}", k, np.flatnonzero(values == k))
+            for k in sorted(commonest.tolist())
         ]
     standardised = data.values[:, term.features[0]]
     if _has_few_values(data, term):

@@ -167,7 +167,7 @@ def _twins(game: Game, team_of: Array | None) -> list[Array]:
     teams = np.zeros(len(singles)) if team_of is None else team_of[singles]
     features = game.factor.T[game.columns[game.starts[singles]]]
     # Along any one direction, copies lie side by side. So only neighbours are compared, not all pairs.
-    places = features @ stream(0, "twins").normal(size=features.shape[1])
+    places = features @ stream(0, "twins").normal(size=features.shape[1:])
     order = np.lexsort((np.abs(places), teams))
     aligned = (features * np.sign(places)[:, None])[order]
     is_new = (np.linalg.norm(np.diff(aligned, axis=0), axis=1) > _TWIN_DISTANCE) | (

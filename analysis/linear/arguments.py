@@ -40,7 +40,7 @@ def as_alphas(alphas: Alphas) -> Array:
     refusal = InputError("Alpha must be 0 (OLS) or a positive number.")
     try:
         values = np.atleast_1d(np.asarray(alphas, float))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise refusal from None
     if values.ndim != 1 or values.size == 0:
         raise refusal

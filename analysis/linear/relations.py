@@ -86,7 +86,7 @@ def exact_relations(data: Dataset) -> list[str]:
     for i in reversed(range(len(relations))):  # which is the order of the features
         is_other = np.abs(relations[i]) > _ZERO_COEFFICIENT
         is_other[solved_for[i]] = False
-        texts.append(_equation(data, members[solved_for[i]], members[is_other], -relations[i, is_other]))
+        texts.append(_equation(data, int(members[solved_for[i]]), members[is_other], -relations[i, is_other]))
         if len(texts) == _MOST_RELATIONS:
             break
     return texts

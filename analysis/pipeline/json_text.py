@@ -14,7 +14,7 @@ JSON_FORMAT = 1
 def plain(value: Any) -> Any:
     """In Python's own types, with None for NaN and infinity."""
     if isinstance(value, np.ndarray | np.generic):
-        if value.dtype.kind == "f" and np.isfinite(value).all():
+        if value.dtype.kind == "f" and np.isfinite(np.asarray(value)).all():
             return value.tolist()
         value = value.tolist()
     if isinstance(value, dict):

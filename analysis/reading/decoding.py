@@ -79,7 +79,7 @@ def _checked_encoding(chosen: str) -> str:
     try:
         io.TextIOWrapper(io.BytesIO(), chosen)  # refuses codecs such as base64
         name = codecs.lookup(chosen).name
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         name = None
     if name is None or name in _NOT_FOR_FILES:
         raise InputError(f"{chosen!r} is not a known text encoding.", Reading.encoding)

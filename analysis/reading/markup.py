@@ -36,7 +36,7 @@ def read_markup(archive: zipfile.ZipFile, title: str) -> Markup | None:
         if "content.xml" in archive.namelist():
             return _of_open_document(archive.read("content.xml"), title)
         return _of_excel(archive, title)
-    except (KeyError, ValueError, ElementTree.ParseError):
+    except KeyError, ValueError, ElementTree.ParseError:
         return None
 
 

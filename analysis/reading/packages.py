@@ -140,7 +140,7 @@ def read_parquet(file: IO[bytes], reading: Reading) -> Table:
         parquet = ParquetFile(file)
         _check_size(parquet.count(), len(parquet.columns))
         frame = parquet.to_pandas()
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # the library reports damage under many types
         raise InputError(

@@ -151,7 +151,7 @@ class Draws:
         training = self._in_stacks(stack_size, drawn_rows)
         is_repeat = np.diff(drawn_rows, prepend=-1) == 0
         # Each sample's repeats, padded to the same length with rows that count 0 times.
-        most_repeats = is_repeat.sum(axis=1).max()
+        most_repeats = int(is_repeat.sum(axis=1).max())
         places = np.argsort(~is_repeat, kind="stable")[:, :most_repeats]
         held_out = self._in_stacks(
             stack_size * self._n_drawn // max(1, most_repeats),

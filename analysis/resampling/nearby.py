@@ -101,7 +101,7 @@ class NearbyFits:
             if is_regular[i]:
                 slopes, fitted = self._at_every_alpha(shifts[:, i])
                 fitted += (mean[i, -1] - fitted @ shares[i])[:, None]  # the intercept
-                fits = self._fits(slopes, mean[i], np.sqrt(variance[i]), fitted, shares[i])
+                fits = self._fits(slopes, mean[i], np.sqrt(variance[i]), fitted, shares[i, :])
                 yield fits, self._scores(fitted, np.flatnonzero(counts[i] == 0))
             else:
                 yield None

@@ -188,5 +188,5 @@ class _Trial:
     def _tried(self, contrast: Array, inflation: float, freedom: int) -> list[str]:
         from scipy.special import chdtri
 
-        least_t = inflation * np.sqrt(chdtri(freedom, SURVIVAL_LEVEL))
+        least_t = inflation * float(np.sqrt(chdtri(freedom, SURVIVAL_LEVEL)))
         return self._fit.spoken_for(_Claim(contrast, least_t))

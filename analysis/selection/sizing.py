@@ -84,7 +84,7 @@ def size_curve(split: Split, problem: Problem, method: Method) -> SizeCurve:
     sizes = np.arange(max(1, len(problem.forced)), problem.size + 1)
     errors = []
     sums_of_squares = 0.0
-    longest = sizes[0]
+    longest = int(sizes[0])
     for fitted, scored in _folds(split):
         scoring = ScoringRows.of(scored, fitted)
         own = replace(

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from softmode.analysis.arrays import Array
+from softmode.analysis.arrays import Array, upper
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.messages import listing
 from softmode.analysis.resampling.draws import assign_units
@@ -133,7 +133,8 @@ class _Folds:
         )
         table *= np.sqrt(weights / weights.sum())[:, None]
         # A fold's triangle has the same sums of squares as its rows, so it can stand in for them.
-        parts = [np.linalg.qr(table[fold[rows] == each], "r") for each in np.unique(fold[rows])]
+        fold_of_row = fold[rows]
+        parts = [upper(table[fold_of_row == each]) for each in np.unique(fold_of_row)]
         self._table = np.vstack(parts)
         self._fold = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
         self._target_sd = data.scale[-1]

@@ -60,7 +60,7 @@ class _Claims:
 def find_covers(candidates: Candidates, draws: Draws) -> list[Cover]:
     """The smallest first. A set that overlaps a smaller one is grown again, without that one's members."""
     claims = _Claims(candidates, draws)
-    likeliest = np.argsort(-claims.shares, kind="stable")[:_MAX_STARTS]
+    likeliest = np.argsort(-claims.shares, kind="stable")[:_MAX_STARTS].tolist()
     is_free = np.ones(len(claims.members), bool)
     grown = {
         start: _grow(claims, start, is_free) for start in likeliest if claims.shares[start] >= _LEAST_START
@@ -91,7 +91,7 @@ def _grow(claims: _Claims, start: int, is_free: Array) -> Cover | None:
         if _n_draws(with_all) < claims.n_needed or len(chosen) == claims.most_members:
             return None
         best = np.argmax(_n_draws(with_each))
-        chosen.append(options[best])
+        chosen.append(int(options[best]))
         covered = with_each[best]
     chosen.sort(key=lambda claim: -claims.shares[claim])
     return Cover(

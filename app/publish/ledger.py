@@ -72,5 +72,5 @@ def read_ledger(folder: Path) -> dict[str, Record] | None:
             for name, stored in listed.items()
             if name in present
         }
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except ValueError, LookupError, TypeError, AttributeError:
         return None

@@ -93,7 +93,7 @@ def _document(path: Path, keys: set[str]) -> tuple[str, ...] | None:
     try:
         document = json.loads(content)
         return subjects_of(document) if keys <= document.keys() else None
-    except (ValueError, TypeError, AttributeError):
+    except ValueError, TypeError, AttributeError:
         return None
 
 
@@ -140,7 +140,7 @@ def _is_table(name: str, content: bytes) -> bool:
     try:
         lines = content.decode("utf-8-sig").splitlines(keepends=True)
         header, *rows = csv.reader(lines)
-    except (ValueError, csv.Error):
+    except ValueError, csv.Error:
         return False
     if not re.fullmatch(_HEADERS[name] + "\n", lines[0]) or not content.endswith(b"\n"):
         return False

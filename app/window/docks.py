@@ -114,7 +114,7 @@ class Docks(QMainWindow):
         members = self._resting.union(panel.name for panel in self.shown)
         try:
             idle = {name for name in members - self._asked_for if not FIGURES[name].applies(results)}
-        except (Pending, Unavailable):
+        except Pending, Unavailable:
             return
         if idle == members:  # then they say why
             idle = set()

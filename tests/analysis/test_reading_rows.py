@@ -341,7 +341,7 @@ def test_a_file_name_that_is_not_utf8_can_be_printed(tmp_path):
     path = tmp_path / "caf\udce9.csv"
     try:
         path.write_text(csv(FRAME))
-    except (OSError, UnicodeError):
+    except OSError, UnicodeError:
         pytest.skip("this file system allows no such name")
     assert read_table(path).name == "caf?.csv"
 

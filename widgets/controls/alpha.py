@@ -98,7 +98,7 @@ class AlphaControl(QWidget):
             data = results.data
             grid = results[steps.grid]
             alpha = results.alpha
-        except (Pending, Unavailable):
+        except Pending, Unavailable:
             return
         self._grid = grid
         with QSignalBlocker(self.slider):

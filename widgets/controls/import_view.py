@@ -264,5 +264,6 @@ class ImportView(Dialog):
 
 def _first_rows(table: Table) -> Array:
     """With missing cells empty, whatever their column's type."""
-    cells = np.array([np.asarray(column[:_PREVIEW_ROWS], object) for column in table.columns.values()]).T
+    columns = [np.asarray(column[:_PREVIEW_ROWS], object) for column in table.columns.values()]
+    cells = np.array(columns).T
     return np.where(pd.isna(cells), "", cells)

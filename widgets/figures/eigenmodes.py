@@ -41,7 +41,8 @@ def picked_modes(results: Results, view: View) -> list[int]:
         return chosen
     picked = {0, len(eigenvalues) - 1}
     if len(eigenvalues) > 2:
-        distances = np.abs(np.log(eigenvalues[1:-1] / (results.alpha or eigenvalues[-1])))
+        ratios = eigenvalues[1:-1] / float(results.alpha or eigenvalues[-1])
+        distances = np.abs(np.log(ratios))
         picked.add(1 + int(distances.argmin()))
     return sorted(picked)
 
@@ -97,7 +98,7 @@ def _vector(results: Results, view: View, slot: int) -> Plot:
 def draw(results: Results, view: View) -> Figure:
     try:
         n_picked = len(picked_modes(results, view))
-    except (Pending, Unavailable):
+    except Pending, Unavailable:
         n_picked = len(view.modes) if view.modes else MOST_MODES
     builders: dict[str, Builder] = {"Eigenvalues": _spectrum, "Parts in the weights": _parts}
     for slot in range(n_picked):

@@ -197,7 +197,7 @@ def _by_feature(results: Results, view: View) -> Plot:
         "Each feature (and its shortlist's number)" if found.sets else "No shortlist; the likeliest features"
     )
     x = Axis(PROBABILITY, limits=(0, 1))
-    plot = row.ranked_plot(title, x, marks, view, lambda i: _feature_hit(found, features[i]))
+    plot = row.ranked_plot(title, x, marks, view, lambda i: _feature_hit(found, int(features[i])))
     tagged = Names(row.labels, tags=tuple(bar.shortlist for bar in bars.values()))
     return replace(plot, y=replace(plot.y, names=tagged))
 

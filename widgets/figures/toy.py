@@ -107,7 +107,7 @@ def _matrix(study: ToyStudy) -> Plot:
 def draw(results: Results, view: View) -> Figure:
     try:
         study = results[toy_study]
-    except (Pending, Unavailable):
+    except Pending, Unavailable:
         return Figure([attempt("Toy model", lambda: _matrix(results[toy_study]))])  # which says why
     if pair := study.pair:
         plots = [

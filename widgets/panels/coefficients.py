@@ -58,7 +58,7 @@ class CoefficientsPanel(Panel):
             equation = shown_equation(results)
             others = beside(results, fit)
             order = results.order.tolist()
-        except (Pending, Unavailable):  # the canvas says which
+        except Pending, Unavailable:  # the canvas says which
             self._clear()
             return
         if self._shown == (fit, equation, others, order):  # wording thousands of rows takes a moment

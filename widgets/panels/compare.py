@@ -47,7 +47,7 @@ class ComparePanel(Panel):
         self._show_pins(results[pinned].pins)
         try:
             self.table.show_comparison(beside_present(results))
-        except (Pending, Unavailable):
+        except Pending, Unavailable:
             self.table.show_comparison(results[pinned])
 
     def forget(self) -> None:

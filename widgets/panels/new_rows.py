@@ -139,7 +139,7 @@ class NewRowsPanel(Panel):
         headings[printed.flag_column] = replace(headings[printed.flag_column], icon=_flag_icon)
         if self.only_flagged.isChecked() and self._found.n_rows > 1:
             rows = np.flatnonzero(self._found.reasons.notna())
-            self.table.show_rows(headings, len(rows), lambda index: printed.cells(rows[index]))
+            self.table.show_rows(headings, len(rows), lambda index: printed.cells(int(rows[index])))
         else:
             self.table.show_rows(headings, self._found.n_rows, printed.cells)
 

@@ -63,7 +63,7 @@ def paint_points(painter: QPainter, mark: Points, x: Array, y: Array, theme: The
     y = y[is_placed]
     if mark.shape is Shape.CIRCLE and not mark.hollow:  # the tip of a round pen, for all points in one call
         painter.setPen(QPen(colour, size, c=Qt.PenCapStyle.RoundCap))
-        painter.drawPointsNp(x, y)
+        painter.drawPointsNp(x, y)  # type: ignore[arg-type]
     elif mark.shape is Shape.DASH:
         painter.setPen(pen(colour, theme.scale))
         draw_segments(painter, x - size / 2, y, x + size / 2, y)

@@ -100,7 +100,7 @@ def _soft_modes(results: Results) -> Block:
         "condition_indices": found.condition_indices,
         "modes": softest + 1,
         "variance_proportions": found.proportions[softest][:, results.order],
-        "relations": [relations.near_relation(results.modes, k) for k in softest],
+        "relations": [relations.near_relation(results.modes, k) for k in softest.tolist()],
     }
 
 
