@@ -116,7 +116,7 @@ class Context:
         _, places, sizes = np.unique(self.columns[column], return_inverse=True, return_counts=True)
         return (np.cumsum(sizes) - sizes / 2)[places]
 
-    def without_rows(self, numbers: Collection[int]) -> "Context | None":
+    def without_rows(self, numbers: Collection[int]) -> Context | None:
         """Without these rows of the table, which count from 1. None if too little would be left."""
         is_kept = ~np.isin(self.data.rows + 1, list(numbers))
         if not self.spare_rows or (~is_kept).sum() > self.spare_rows:

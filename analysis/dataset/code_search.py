@@ -67,13 +67,13 @@ class Tally:
     counts: Array
 
     @classmethod
-    def of(cls, numbers: Array) -> "Tally":
+    def of(cls, numbers: Array) -> Tally:
         return cls(*np.unique(numbers[np.isfinite(numbers)], return_counts=True))
 
     def __len__(self) -> int:
         return len(self.values)
 
-    def part(self, kept: slice | Array) -> "Tally":
+    def part(self, kept: slice | Array) -> Tally:
         return Tally(self.values[kept], self.counts[kept])
 
     @property

@@ -67,7 +67,7 @@ class NewColumns:
     def optional_numbers(self, name: str) -> Array | None:
         return self._numbers(name) if name in self._own_names else None
 
-    def reasons(self) -> "pd.Categorical[str]":
+    def reasons(self) -> pd.Categorical[str]:
         return pd.Categorical.from_codes(self._reason_of_row, pd.Index(list(self._reason_texts), dtype=str))
 
     def notices(self) -> tuple[Notice, ...]:

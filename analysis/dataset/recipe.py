@@ -42,7 +42,7 @@ class Recipe:
         """The columns that a new table must have."""
         return self.cleaning.inputs(self.term_columns)
 
-    def apply(self, table: Table | pd.DataFrame) -> "NewRows":
+    def apply(self, table: Table | pd.DataFrame) -> NewRows:
         """Prepare other rows as the fitted ones were. It learns nothing, and filters and drops no row."""
         new = NewColumns(table, self.needed_columns, self.table_units, self.cleaning)
         columns = new.encoded(self.term_columns, self.levels)
@@ -57,7 +57,7 @@ class Recipe:
         with np.errstate(over="ignore"):
             return np.exp(values)
 
-    def with_features(self, terms: Sequence[Term], features: Sequence[int]) -> "Recipe":
+    def with_features(self, terms: Sequence[Term], features: Sequence[int]) -> Recipe:
         """For a model of these terms and features alone."""
         return replace(
             self,
@@ -75,7 +75,7 @@ class NewRows:
     recipe: Recipe
     table: Table
     columns: Encoded
-    reasons: "pd.Categorical[str]"  # why a row's features cannot be computed; missing where they can
+    reasons: pd.Categorical[str]  # why a row's features cannot be computed; missing where they can
     measured: Array | None  # the target in its own units, if the table has it; NaN where it is missing
     notices: tuple[Notice, ...]
 

@@ -31,7 +31,7 @@ class Spikes(NamedTuple):
     channels: Array
     heights: Array  # in robust SDs
 
-    def where(self, is_kept: Array) -> "Spikes":
+    def where(self, is_kept: Array) -> Spikes:
         return Spikes(self.rows[is_kept], self.channels[is_kept], self.heights[is_kept])
 
 

@@ -29,7 +29,7 @@ class _Strata(NamedTuple):
     lengths: Array
 
     @staticmethod
-    def of(n_players: int) -> "_Strata":
+    def of(n_players: int) -> _Strata:
         edges = [0]
         while edges[-1] <= n_players:
             edges.append(max(edges[-1] + 1, round(_STRATUM_GROWTH * edges[-1])))
@@ -94,7 +94,7 @@ class CoalitionSampler:
         # A player is itself one of the s members with the chance s/n, and then joins one fewer.
         self.sizes = _Strata.of(game.n_players).mean_sizes * (1 - 1 / game.n_players)
 
-    def on(self, game: Game) -> "CoalitionSampler":
+    def on(self, game: Game) -> CoalitionSampler:
         """The same draws, in the game of other rows."""
         return CoalitionSampler(cast(WideGame, game), self._repeats)
 

@@ -52,7 +52,7 @@ class OrderingSampler:
         self._primal = self._prepared(game.triangle)
         self._dual = self._prepared(game.dual_factor)
 
-    def on(self, game: Game) -> "OrderingSampler":
+    def on(self, game: Game) -> OrderingSampler:
         """The same draws, in the game of other rows."""
         return OrderingSampler(game, self.n_draws, self._team_of)
 

@@ -36,7 +36,7 @@ class Shares(NamedTuple):
     errors: Array  # standard errors
 
     @staticmethod
-    def exact(values: Array) -> "Shares":
+    def exact(values: Array) -> Shares:
         return Shares(values, np.zeros(len(values)))
 
 

@@ -42,7 +42,7 @@ class Lineup:
         chosen = self.features[np.repeat(is_member, self.widths)]
         return chosen.T @ chosen
 
-    def only(self, is_kept: Array) -> "Lineup":
+    def only(self, is_kept: Array) -> Lineup:
         return Lineup(self.features[np.repeat(is_kept, self.widths)], self.widths[is_kept])
 
 
@@ -53,7 +53,7 @@ class Field:
     row of G.
     """
 
-    def __init__(self, game: "WideGame", kernel: Array, lineup: Lineup) -> None:
+    def __init__(self, game: WideGame, kernel: Array, lineup: Lineup) -> None:
         whitener = _whitener(kernel)
         self._lineup = Lineup(lineup.features @ whitener, lineup.widths)
         self._target = game.factor[:, -1] @ whitener

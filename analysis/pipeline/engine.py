@@ -57,7 +57,7 @@ class Engine:
             for later in [step for step in self._cache if job.step.name in step.inputs]:
                 del self._cache[later]
 
-    def copy(self) -> "Engine":
+    def copy(self) -> Engine:
         """An engine that starts from these results, for another thread to use."""
         other = Engine()
         other._cache = dict(self._cache)

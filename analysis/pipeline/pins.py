@@ -38,7 +38,7 @@ class Target:
     def title(self) -> str:
         return f"ln {self.label}" if self.is_logged else self.label
 
-    def is_same_as(self, other: "Target") -> bool:
+    def is_same_as(self, other: Target) -> bool:
         """A new label, or a unit where there was none, does not make it another quantity."""
         has_other_unit = bool(self.unit and other.unit) and self.unit != other.unit
         return self.name == other.name and self.is_logged == other.is_logged and not has_other_unit
@@ -80,7 +80,7 @@ class Pin:
     def target(self) -> Target | None:
         return self.model.target if self.model else None
 
-    def without_data(self) -> "Pin":
+    def without_data(self) -> Pin:
         return replace(self, table=None)
 
     def is_of(self, table: Table, settings: Settings) -> bool:

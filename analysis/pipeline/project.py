@@ -41,7 +41,7 @@ class Project:
         held = [self.table, self.new_rows, *(pin.table for pin in self.pins)]
         return list(dict.fromkeys(table for table in held if table is not None))
 
-    def with_tables(self, others: Mapping[Table, Table]) -> "Project":
+    def with_tables(self, others: Mapping[Table, Table]) -> Project:
         """With another table in the place of each of its `tables`."""
 
         def other(table: Table | None) -> Table | None:

@@ -78,7 +78,7 @@ class Results:
         value = self.known.get(step)
         return None if isinstance(value, Unavailable) else cast(Result | None, value)
 
-    def noting(self, asked: set[Step[Any]]) -> "Results":
+    def noting(self, asked: set[Step[Any]]) -> Results:
         """The same results, which add to `asked` each step that is read."""
         return replace(self, ask=asked.add)
 

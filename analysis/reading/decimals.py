@@ -18,7 +18,7 @@ class Marks:
     notices: tuple[Notice, ...] = ()
 
     @classmethod
-    def everywhere(cls, mark: str, width: int) -> "Marks":
+    def everywhere(cls, mark: str, width: int) -> Marks:
         return cls(mark, [mark] * width)
 
 

@@ -28,7 +28,7 @@ class TextFile:
         self.progress = progress
         self._file = file
 
-    def pieces(self) -> Generator[str, None, None]:
+    def pieces(self) -> Generator[str]:
         self._file.seek(0)
         text = io.TextIOWrapper(self._file, self.encoding, "backslashreplace")
         n_characters = 0

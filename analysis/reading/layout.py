@@ -56,10 +56,10 @@ class Layout:
         """As `Reading` counts it."""
         return 0 if self.header is None else self.header + 1
 
-    def narrowed(self, width: int) -> "Layout":
+    def narrowed(self, width: int) -> Layout:
         return replace(self, names=self.names[:width], units=self.units[:width], numeric=self.numeric[:width])
 
-    def on_lines(self, starts: list[int]) -> "Layout":
+    def on_lines(self, starts: list[int]) -> Layout:
         """Counted in lines, where row i of the grid runs from line `starts[i]` to the next start."""
         header_rows = {
             line: use for row, use in self.header_rows.items() for line in range(starts[row], starts[row + 1])

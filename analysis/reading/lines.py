@@ -75,7 +75,7 @@ class Lines:
     def having(self, use: Use) -> Array:
         return self.uses == _USES.index(use)
 
-    def with_uses(self, indices_by_use: Mapping[Use, Sequence[int]]) -> "Lines":
+    def with_uses(self, indices_by_use: Mapping[Use, Sequence[int]]) -> Lines:
         uses = self.uses.copy()
         for use, indices in indices_by_use.items():
             uses[list(indices)] = _USES.index(use)
@@ -93,7 +93,7 @@ class Lines:
         for start, stop in zip(starts, [*starts[1:], len(self.uses)], strict=True):
             yield Stretch(start + 1, stop, _USES[self.uses[start]], self.texts.get(start, ""))
 
-    def within(self, start: int, n_lines: int) -> "Lines":
+    def within(self, start: int, n_lines: int) -> Lines:
         """These lines as part of a longer file, whose other lines hold other tables."""
         uses = np.full(n_lines, _USES.index(Use.OTHER_TABLE), np.int8)
         uses[start : start + len(self.uses)] = self.uses
@@ -101,11 +101,11 @@ class Lines:
         stray_quotes = tuple(start + index for index in self.stray_quotes)
         return replace(self, uses=uses, texts=texts, stray_quotes=stray_quotes)
 
-    def followed_by(self, use: Use, text: str) -> "Lines":
+    def followed_by(self, use: Use, text: str) -> Lines:
         uses = np.append(self.uses, np.int8(_USES.index(use)))
         return replace(self, uses=uses, texts={**self.texts, len(self.uses): _shortened(text, _LONGEST_TEXT)})
 
-    def joined(self, other: "Lines") -> "Lines":
+    def joined(self, other: Lines) -> Lines:
         """The lines of two tables of the same file, once they are stacked."""
         uses = np.where(self.having(Use.OTHER_TABLE), other.uses, self.uses)
         texts = {**other.texts, **self.texts}

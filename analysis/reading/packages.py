@@ -76,7 +76,7 @@ def read_package(file: IO[bytes], package: Package, reading: Reading) -> Table:
 
 def _load(
     file: IO[bytes], package: Package, reading: Reading, *, only_metadata: bool
-) -> tuple[pd.DataFrame, "Metadata"]:
+) -> tuple[pd.DataFrame, Metadata]:
     import pyreadstat
 
     file.seek(0)
@@ -107,7 +107,7 @@ def _load(
         ) from error
 
 
-def _is_declared_missing(values: pd.Series, name: str, metadata: "Metadata") -> Array:
+def _is_declared_missing(values: pd.Series, name: str, metadata: Metadata) -> Array:
     """SPSS declares values and ranges. Stata's and SAS's missing values .a to .z come as letters."""
     found = values.isin(metadata.missing_user_values.get(name, []))
     for declared in metadata.missing_ranges.get(name, []):

@@ -45,7 +45,7 @@ class Part:
     strays: Sequence[Stray] = ()
     stray_quotes: Sequence[int] = ()  # the lines with a quotation mark that nothing closes
 
-    def of_rows(self, kept: Array | slice) -> "Part":
+    def of_rows(self, kept: Array | slice) -> Part:
         words = {column: cells[kept] for column, cells in self.words.items()}
         return replace(self, numbers=self.numbers[:, kept], words=words, lines=self.lines[kept])
 

@@ -39,7 +39,7 @@ class Table:
     reading: Reading = field(default_factory=Reading)
     doubt: Doubt | None = None
     sheets: tuple[str, ...] = ()  # the titles of all that its file holds: sheets, runs or blocks
-    other_sheets: Mapping[str, "Table"] = field(default_factory=dict)  # those that may be meant instead
+    other_sheets: Mapping[str, Table] = field(default_factory=dict)  # those that may be meant instead
     from_file: bool = True  # nothing is guessed about the numbers of a DataFrame
     true_weights: Mapping[str, float] = field(default_factory=dict)  # of a toy model
     lines: Lines | None = None  # what became of each line of its file

@@ -102,7 +102,7 @@ class _WeightSums:
         self._shifts += _sum_of_stack(shifts)
         self._squared_shifts += _sum_of_stack(np.square(shifts, out=shifts))
 
-    def add(self, other: "_WeightSums") -> None:
+    def add(self, other: _WeightSums) -> None:
         self._n_ridge += other._n_ridge
         self._n_ols += other._n_ols
         self._shifts += other._shifts
@@ -134,7 +134,7 @@ class _Records:
     is_constant: Array  # (n_resamples, d)
 
     @staticmethod
-    def joined(parts: list["_Records"]) -> "_Records":
+    def joined(parts: list[_Records]) -> _Records:
         names = [field.name for field in fields(_Records)]
         return _Records(**{name: np.concatenate([getattr(part, name) for part in parts]) for name in names})
 

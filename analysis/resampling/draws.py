@@ -130,7 +130,7 @@ class Draws:
         return rng.integers(self._n_units, size=(n_resamples, self._n_drawn))
 
     def _from_store(
-        self, store: "_UnitStore", n_resamples: int, rng: np.random.Generator, held_out: bool
+        self, store: _UnitStore, n_resamples: int, rng: np.random.Generator, held_out: bool
     ) -> Grams:
         counts = _count_each_row(self._draw(n_resamples, rng), self._n_units)
         not_drawn = counts == 0 if held_out else np.empty((0, self._n_units))

@@ -63,7 +63,7 @@ def codes_of(values: Array, missing: int | None = None) -> Array:
     return codes
 
 
-def _serial_numbers(names: "pd.Index[str]") -> Array | None:
+def _serial_numbers(names: pd.Index[str]) -> Array | None:
     """The numbers in names such as run 1, run 2 …; None unless all are one prefix and a number."""
     prefix = str(names[0]).rstrip("0123456789") if len(names) else ""
     if not all(str(name).removeprefix(prefix).isdecimal() for name in names[:GLANCE]):

@@ -91,14 +91,14 @@ class Scores(NamedTuple):
     @staticmethod
     def of(
         squared_error: Array, fit_covariance: Array, fit_variance: Array, target_variance: Array
-    ) -> "Scores":
+    ) -> Scores:
         both_variances = fit_variance * target_variance
         r = ratio(fit_covariance, np.sqrt(np.abs(both_variances)))
         r = np.where(both_variances > NO_VARIANCE**2, np.clip(r, -1, 1), np.nan)
         return Scores(squared_error, r, target_variance)
 
     @staticmethod
-    def of_rows(fitted: Array, target: Array, shares: Array) -> "Scores":
+    def of_rows(fitted: Array, target: Array, shares: Array) -> Scores:
         """From the predictions (b, n_alphas, n) of a target (b, n), and each row's share of the weight."""
         shares = shares[..., None]
         target = target[:, None]

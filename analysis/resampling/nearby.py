@@ -49,7 +49,7 @@ class _Resamples:
     shares: Array  # (b, N): each row's share of the weight
     variances: Array  # (b, d): of the features
 
-    def only(self, chosen: Array) -> "_Resamples":
+    def only(self, chosen: Array) -> _Resamples:
         return _Resamples(self.shares[chosen], self.variances[chosen])
 
 

@@ -54,7 +54,7 @@ class Plan:
     def has_clusters(self) -> bool:
         return self.kind == PlanKind.CLUSTERS or self.keeps_clusters
 
-    def of_rows(self, rows: Array) -> "Plan":
+    def of_rows(self, rows: Array) -> Plan:
         """The same units, for a data set of these rows alone."""
         kept, unit = np.unique(self.unit[rows], return_inverse=True)
         return replace(self, unit=unit, n_units=len(kept))

@@ -181,7 +181,7 @@ def _times_in(data: Dataset, name: str) -> Array | None:
     return None
 
 
-def _parsed_dates(texts: "pd.Index[str]") -> Array | None:
+def _parsed_dates(texts: pd.Index[str]) -> Array | None:
     """In years. None unless all are dates in one format."""
     for spelling in DATE_FORMATS:
         # The first text alone rules most formats out.

@@ -38,7 +38,7 @@ class Problem:
     beam_width: int = BEAM_WIDTH
 
     @cached_property
-    def balanced(self) -> "Problem":
+    def balanced(self) -> Problem:
         """The same, with each category's levels made uncorrelated, so that they raise no VIF of their own."""
         if not self.has_categories:
             return self

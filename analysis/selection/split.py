@@ -35,7 +35,7 @@ class ScoringRows:
     variance: float  # of the target
 
     @classmethod
-    def of(cls, test: Dataset, training: Dataset) -> "ScoringRows":
+    def of(cls, test: Dataset, training: Dataset) -> ScoringRows:
         per_sd = np.nan_to_num(ratio(1, training.scale), posinf=0)
         factor = np.vstack([triangle(test) * test.scale, test.mean - training.mean]) * per_sd
         return cls(factor, (test.scale[-1] * per_sd[-1]) ** 2)

@@ -13,7 +13,7 @@ from softmode.analysis.settings.selection import Selecting
 
 @record
 class Settings(Selecting, Sharing, Fitting, Preparation):
-    def edited(self, changes: Changes) -> "Settings":
+    def edited(self, changes: Changes) -> Settings:
         """With these changes. What has stopped being a feature leaves the settings that name features."""
         new = with_changes(self, changes)
         new = with_changes(new, new._remaining_terms(former_categories=self.categories))

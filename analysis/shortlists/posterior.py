@@ -49,7 +49,7 @@ class SubsetModes:
     log_prior: Array  # (b,)
 
     @classmethod
-    def of(cls, candidates: Candidates, subsets: Array) -> "SubsetModes":
+    def of(cls, candidates: Candidates, subsets: Array) -> SubsetModes:
         columns = candidates.columns_of(subsets)
         within, with_target = candidates.among(columns)
         eigenvalues, modes = np.linalg.eigh(within)

@@ -97,7 +97,7 @@ def _data_set(results: Results) -> _DataSet:
     )
 
 
-def _write(comparison: Comparison, document: str, page: "Page", arguments: Namespace) -> None:
+def _write(comparison: Comparison, document: str, page: Page, arguments: Namespace) -> None:
     from softmode.widgets.figures.compare import comparison_figure
     from softmode.widgets.figures.view import View
     from softmode.widgets.plotting.export import encode

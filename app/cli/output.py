@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from softmode.widgets.plotting.export import Page
 
 
-def page_for(arguments: Namespace, main_files: list[str]) -> "Page | None":
+def page_for(arguments: Namespace, main_files: list[str]) -> Page | None:
     """The size of the figures, if any are to be written. Qt is loaded only then."""
     if arguments.out is None:
         return None

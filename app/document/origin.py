@@ -24,6 +24,6 @@ class Origin:
         }
 
     @staticmethod
-    def from_json(stored: dict[str, Any]) -> "Origin":
+    def from_json(stored: dict[str, Any]) -> Origin:
         project_file = Path(stored["project_file"]) if stored["project_file"] else None
         return Origin(project_file, stored["stamp"], tuple(map(Path, stored["data_files"])))

@@ -69,7 +69,7 @@ class Shell(Frame):
     def _on_dropped(self, path: Path) -> None:
         self._when_loaded(lambda session: session.commands.data_changes.take_dropped(path))
 
-    def _when_loaded(self, action: "Callable[[Session], None]") -> None:
+    def _when_loaded(self, action: Callable[[Session], None]) -> None:
         if self.session:
             action(self.session)
         else:

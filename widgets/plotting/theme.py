@@ -82,7 +82,7 @@ class Theme:
         return font
 
     @property
-    def smallest(self) -> "Theme":
+    def smallest(self) -> Theme:
         """For names that would else be cut or left out."""
         return replace(self, text_size=min(self.text_size, _LEAST_TEXT_SIZE))
 
