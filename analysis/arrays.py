@@ -1,12 +1,11 @@
 """The array type, and the few array operations that several analyses share."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-Item = TypeVar("Item")
 
 EPS = float(np.finfo(float).eps)
 
@@ -65,7 +64,7 @@ def batches(n_items: int, size: int) -> list[range]:
     return [range(start, min(start + size, n_items)) for start in range(0, n_items, size)]
 
 
-def in_batches(items: list[Item], size: int) -> list[list[Item]]:
+def in_batches[Item](items: list[Item], size: int) -> list[list[Item]]:
     return [items[batch.start : batch.stop] for batch in batches(len(items), size)]
 
 

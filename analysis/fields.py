@@ -5,13 +5,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, dataclass_transform, overload
-
-Value = TypeVar("Value")
-Item = TypeVar("Item")
+from typing import TYPE_CHECKING, Any, Self, dataclass_transform, overload
 
 
-class Field(Generic[Value]):
+class Field[Value]:
     name: str
     owner: type
 
@@ -48,7 +45,7 @@ Changes = Mapping[Field[Any], object]
 
 # Not `frozen_default`: with it, mypy takes an inherited field for its value.
 @dataclass_transform(kw_only_default=True)
-def record(cls: type[Item]) -> type[Item]:
+def record[Item](cls: type[Item]) -> type[Item]:
     """A frozen dataclass, with keywords only, whose class attributes stay `Field`s."""
     own = {name: field for name, field in vars(cls).items() if isinstance(field, Field)}
     for name, field in own.items():
@@ -63,7 +60,7 @@ def fields_of(cls: Any) -> list[Field[Any]]:
     return [getattr(cls, field.name) for field in fields(cls)]
 
 
-def with_changes(original: Item, changes: Changes) -> Item:
+def with_changes[Item](original: Item, changes: Changes) -> Item:
     """A copy with those of the changes that belong to this kind of record."""
     own = {field.name: value for field, value in changes.items() if isinstance(original, field.owner)}
     return replace(original, **own)  # type: ignore[type-var]

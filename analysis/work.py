@@ -9,15 +9,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar, copy_context
 from functools import cache
-from typing import TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from softmode.analysis.messages import InputError
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 Seed = int | np.random.Generator | None
 Watcher = Callable[[float | None, object], None]  # takes the fraction done and the result so far, or None
 
@@ -110,7 +107,7 @@ def serial_blas_again() -> None:
             _limit_loaded_blas()
 
 
-def parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def parallel[Item, Result](function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`map` on all cores: in order, a few items ahead, with a checkpoint after each.
 
     `items` may be endless. Inside another `parallel`, it stays on the calling thread.
@@ -123,7 +120,7 @@ def parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> Itera
         yield result
 
 
-def _pooled(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def _pooled[Item, Result](function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     def task(item: Item) -> Result:
         _in_pool.set(True)
         return function(item)

@@ -1,7 +1,6 @@
 """The look of the window: a quiet frame, with colour only for data and status. It is light, like the welcome page."""
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
@@ -9,8 +8,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from softmode.widgets.fonts import font_family
 from softmode.widgets.plotting.theme import Theme
-
-Widget = TypeVar("Widget", bound=QWidget)
 
 TEXT_PIXELS = 12
 TITLE_PIXELS = 13  # of a panel
@@ -92,7 +89,7 @@ def text_font(pixels: int = TEXT_PIXELS, *, bold: bool = False) -> QFont:
     return font
 
 
-def on_ground(widget: Widget) -> Widget:
+def on_ground[Widget: QWidget](widget: Widget) -> Widget:
     """Give a widget the ground of the plots, which sets it off from the frame."""
     widget.setAutoFillBackground(True)
     widget.setBackgroundRole(QPalette.ColorRole.Base)

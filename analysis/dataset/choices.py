@@ -1,17 +1,15 @@
 """The user's choices, with each column named exactly as the table names it."""
 
 from collections.abc import Collection
-from typing import Any, TypeVar
+from typing import Any
 
 from softmode.analysis.fields import Field, with_changes
 from softmode.analysis.names import exact_name, find_name, matching
 from softmode.analysis.settings import Preparation
 from softmode.analysis.settings.preparation import COLUMN_LISTS, ONE_COLUMN, product_name
 
-Choices = TypeVar("Choices", bound=Preparation)
 
-
-def with_exact_names(choices: Choices, columns: Collection[str]) -> Choices:
+def with_exact_names[Choices: Preparation](choices: Choices, columns: Collection[str]) -> Choices:
     """Settle the names that differ from a column's in case or outer spaces. Globs stay, except for squares."""
     changes: dict[Field[Any], object] = {}
     for single in ONE_COLUMN:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from typing import TypeVar, cast
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -17,8 +17,6 @@ from softmode.analysis.names import find_name, matching
 from softmode.analysis.reading.table import Table
 from softmode.analysis.settings import Preparation
 from softmode.analysis.work import parallel
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,7 +146,7 @@ class Dataset:
         return labels
 
 
-def once_per_dataset(function: Callable[[Dataset], Result]) -> Callable[[Dataset], Result]:
+def once_per_dataset[Result](function: Callable[[Dataset], Result]) -> Callable[[Dataset], Result]:
     """Keep the result with the data set, so that separate API calls share the one QR."""
 
     @wraps(function)

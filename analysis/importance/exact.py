@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from math import comb
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,6 @@ from softmode.analysis.arrays import Array
 from softmode.analysis.importance.game import Game
 from softmode.analysis.importance.subsets import Branch, branches, residuals
 from softmode.analysis.work import checkpoint, parallel
-
-Result = TypeVar("Result")
 
 # A block is all the subsets of the last players, finished at once. These keep its arrays at a few MB.
 _BLOCK_PLAYERS = 19
@@ -58,7 +56,7 @@ def _fits_in_a_block(widths: list[int]) -> bool:
     return True
 
 
-def _map_blocks(game: Game, reduce: Callable[[int, Array], Result]) -> Iterator[Result]:
+def _map_blocks[Result](game: Game, reduce: Callable[[int, Array], Result]) -> Iterator[Result]:
     """`reduce(subset of the first players, 1 − R² of that with every subset of the others)`, on all cores."""
     widths = game.widths.tolist()
     n_first = next(n for n in range(len(widths) + 1) if _fits_in_a_block(widths[n:]))

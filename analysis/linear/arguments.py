@@ -3,7 +3,6 @@
 import numbers
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import ParamSpec, TypeVar
 
 import numpy as np
 
@@ -13,9 +12,6 @@ from softmode.analysis.messages import InputError
 
 Alphas = Array | Sequence[float] | float
 
-Parameters = ParamSpec("Parameters")
-Result = TypeVar("Result")
-
 
 def require_type(value: object, wanted: type, source: str) -> None:
     """`source` is the call that gives the right kind of value, such as "inef(data)"."""
@@ -23,7 +19,9 @@ def require_type(value: object, wanted: type, source: str) -> None:
         raise InputError(f"This needs the result of {source}, not a value of type {type(value).__name__}.")
 
 
-def takes_dataset(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+def takes_dataset[**Parameters, Result](
+    function: Callable[Parameters, Result],
+) -> Callable[Parameters, Result]:
     """Refuse a first argument, `data`, that has not been prepared: the target of a DataFrame is not known."""
 
     @wraps(function)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Protocol, TypeVar, cast, runtime_checkable
+from typing import Any, Protocol, cast, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -21,8 +21,6 @@ from softmode.analysis.settings import Settings
 from softmode.analysis.shortlists.wording import headline
 from softmode.analysis.verdict.rules import Status
 from softmode.analysis.verdict.summary import opening, what_can_be_read
-
-Result = TypeVar("Result")
 
 
 class Pending(LookupError):
@@ -50,7 +48,7 @@ class Results:
     ask: Callable[[Step[Any]], object] = lambda step: None
     unfinished: frozenset[Step[Any]] = frozenset()  # steps whose known result is still being refined
 
-    def __getitem__(self, step: Step[Result]) -> Result:
+    def __getitem__[Result](self, step: Step[Result]) -> Result:
         if not self.has_finished(step):
             raise Pending(step.name)
         value = self.known[step]
@@ -62,18 +60,18 @@ class Results:
         self.ask(step)
         return step in self.known
 
-    def get(self, step: Step[Result]) -> Result | None:
+    def get[Result](self, step: Step[Result]) -> Result | None:
         """The result, or None if it is unavailable or pending."""
         self.ask(step)
         return self.peek(step)
 
-    def finished(self, step: Step[Result]) -> Result | None:
+    def finished[Result](self, step: Step[Result]) -> Result | None:
         """The result, or None if it is unavailable. While it is pending, this raises `Pending`."""
         if not self.has_finished(step):
             raise Pending(step.name)
         return self.peek(step)
 
-    def peek(self, step: Step[Result]) -> Result | None:
+    def peek[Result](self, step: Step[Result]) -> Result | None:
         """The result if something else has asked for it. This starts no work."""
         value = self.known.get(step)
         return None if isinstance(value, Unavailable) else cast(Result | None, value)

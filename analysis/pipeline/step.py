@@ -6,17 +6,15 @@ Those inputs are its cache key, so nothing is invalidated by hand.
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from softmode.analysis.fields import fields_of
 from softmode.analysis.pipeline.focus import Focus
 from softmode.analysis.settings import Settings
 
-Result = TypeVar("Result", covariant=True)
 
-
-@dataclass(eq=False)
-class Step(Generic[Result]):
+@dataclass(frozen=True, eq=False)
+class Step[Result]:
     name: str
     function: Callable[..., Result]
     inputs: tuple[str, ...]
@@ -30,7 +28,7 @@ STEPS: dict[str, Step[Any]] = {}  # each comes after its inputs
 _GIVEN = {"table", *(field.name for record in (Settings, Focus) for field in fields_of(record))}
 
 
-def register(new: Step[Result]) -> Step[Result]:
+def register[Result](new: Step[Result]) -> Step[Result]:
     if new.name in STEPS or new.name in _GIVEN:
         raise NameError(f"The name of the step '{new.name}' is taken.")
     for name in new.inputs:
@@ -40,7 +38,7 @@ def register(new: Step[Result]) -> Step[Result]:
     return new
 
 
-def step(
+def step[Result](
     label: str = "", *, by_value: bool = False, live: bool = False
 ) -> Callable[[Callable[..., Result]], Step[Result]]:
     """Make a function a step. A misspelt parameter fails here, at import."""

@@ -7,11 +7,11 @@ from typing import Any, Self, cast
 
 import numpy as np
 
-from softmode.analysis.fields import Field, Value, fields_of
+from softmode.analysis.fields import Field, fields_of
 from softmode.analysis.messages import InputError, listing, number, unknown
 
 
-class Setting(Field[Value]):
+class Setting[Value](Field[Value]):
     """`title` names it in dialogs and errors. `flag` is its option, if the command line has one."""
 
     def __init__(self, default: Value, title: str, flag: str = "", help: str = "", metavar: str = "") -> None:
@@ -41,7 +41,7 @@ class Switch(Setting[bool]):
         return bool(value)
 
 
-class Number(Setting[Value]):
+class Number[Value](Setting[Value]):
     """A number within inclusive limits."""
 
     low: float = -math.inf
@@ -67,7 +67,7 @@ class Number(Setting[Value]):
         return f"{self.noun} of at least {number(self.low)}"
 
 
-class Whole(Number[Value]):
+class Whole[Value](Number[Value]):
     noun = "a whole number"
 
     def converted(self, value: Any) -> int:
@@ -86,7 +86,7 @@ class Text(Setting[str | None]):
         return str(value)
 
 
-class Names(Setting[Value]):
+class Names[Value](Setting[Value]):
     """Any number of names; one name stands for a list of one."""
 
     def converted(self, value: object) -> tuple[str, ...]:
@@ -104,7 +104,7 @@ class RowNumbers(Setting[tuple[int, ...]]):
         return tuple(int(row) for row in rows)
 
 
-class Choice(Setting[Value]):
+class Choice[Value](Setting[Value]):
     """One of a few values, each with its words for the window."""
 
     options: Mapping[Any, str]

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -16,7 +16,6 @@ from softmode.analysis.work import Cancelled, watched
 
 threading.stack_size(16 * 2**20)  # macOS gives a thread 512 kB, which OpenBLAS overflows
 
-Result = TypeVar("Result")
 
 _TICK_MS = 100
 _NICENESS = 10
@@ -74,7 +73,7 @@ class Tasks(QObject):
         self._timer.timeout.connect(self._on_tick)
         self._ended.connect(self._on_ended, Qt.ConnectionType.QueuedConnection)
 
-    def start(
+    def start[Result](
         self,
         label: str,
         function: Callable[[], Result],

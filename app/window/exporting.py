@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import TypeVar
 
 import pandas as pd
 from PySide6.QtGui import QImage
@@ -32,8 +31,6 @@ from softmode.widgets.figures.view import View
 from softmode.widgets.plotting.export import Page, encode, to_image
 from softmode.widgets.plotting.spec import Figure
 from softmode.widgets.plotting.styling import page_of, style_for, styled
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -145,12 +142,14 @@ class Exporting(DocumentJob):
             "Exporting", work, lambda _: self.done.emit(success), on_error, Lane.EXPORTING, on_stopped=stopped
         )
 
-    def _fetch(self, work: Callable[[Results, View], Result], on_done: Callable[[Result], None]) -> None:
+    def _fetch[Result](
+        self, work: Callable[[Results, View], Result], on_done: Callable[[Result], None]
+    ) -> None:
         """For the clipboard or a dialog, where only the last request counts."""
         self._tasks.cancel_lane(Lane.COPYING)
         self._tasks.start("Drawing", self._on_snapshot(work), on_done, self.failed.emit, Lane.COPYING)
 
-    def _on_snapshot(self, work: Callable[[Results, View], Result]) -> Callable[[], Result]:
+    def _on_snapshot[Result](self, work: Callable[[Results, View], Result]) -> Callable[[], Result]:
         """Whatever is still missing is worked out first, so nothing stale or half done is exported."""
         return partial(work, self._document.snapshot(), self._document.view)
 

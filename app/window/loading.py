@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
@@ -21,8 +21,6 @@ from softmode.analysis.settings import Reading, Settings
 from softmode.app.document.tasks import Lane, Tasks
 from softmode.app.window.frame import Frame
 from softmode.widgets.controls.import_view import ImportView
-
-Result = TypeVar("Result")
 
 _NO_TARGET = "(no target)"
 
@@ -68,7 +66,7 @@ class Loading(QObject):
         self._frame = frame
         self._tasks = tasks
 
-    def run(
+    def run[Result](
         self,
         label: str,
         work: Callable[[], Result],
