@@ -40,7 +40,7 @@ class Field[Value]:
 
 
 # An edit: the new value of each field that it changes.
-Changes = Mapping[Field[Any], object]
+type Changes = Mapping[Field[Any], object]
 
 
 # Not `frozen_default`: with it, mypy takes an inherited field for its value.

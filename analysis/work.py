@@ -15,8 +15,10 @@ from threadpoolctl import ThreadpoolController
 
 from softmode.analysis.messages import InputError
 
-Seed = int | np.random.Generator | None
-Watcher = Callable[[float | None, object], None]  # takes the fraction done and the result so far, or None
+type Seed = int | np.random.Generator | None
+type Watcher = Callable[
+    [float | None, object], None
+]  # takes the fraction done and the result so far, or None
 
 _MOST_WORKERS = 16  # each holds its own arrays, so this bounds the memory on a large machine
 _ITEMS_AHEAD = 2  # for each worker, so that none is idle while a result is taken

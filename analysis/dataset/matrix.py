@@ -9,9 +9,9 @@ from softmode.analysis import limits
 from softmode.analysis.arrays import Array, row_blocks
 from softmode.analysis.work import parallel
 
-Rows = slice | Array
-Columns = int | np.integer | slice | Sequence[int] | Array
-Reader = Callable[[Rows, Array], Array]  # a new array of these rows and columns, before standardising
+type Rows = slice | Array
+type Columns = int | np.integer | slice | Sequence[int] | Array
+type Reader = Callable[[Rows, Array], Array]  # a new array of these rows and columns, before standardising
 
 # 400 MB. A copy makes each pass over the rows quicker, but beyond this it would fill a laptop's memory.
 MOST_KEPT_CELLS = 50_000_000
@@ -54,7 +54,7 @@ class ComputedMatrix:
         return self.columns[wanted if isinstance(wanted, slice) else np.array(wanted, int)]
 
 
-Matrix = Array | ComputedMatrix
+type Matrix = Array | ComputedMatrix
 
 
 def kept_if_small(matrix: ComputedMatrix) -> Matrix:

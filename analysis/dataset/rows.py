@@ -14,7 +14,7 @@ from softmode.analysis.notice_kinds import NoticeKind
 from softmode.analysis.reading.table import Column, is_missing
 from softmode.analysis.settings import Preparation
 
-Label = Callable[[str], str]  # what people read for a column's name
+type Label = Callable[[str], str]  # what people read for a column's name
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from enum import StrEnum
 from softmode.analysis.arrays import Array
 
 # Columns ready for `Feature.values`: numbers, or for a category each row's index into its levels.
-Encoded = Mapping[str, Array]
+type Encoded = Mapping[str, Array]
 
 
 class TermKind(StrEnum):

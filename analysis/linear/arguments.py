@@ -10,7 +10,7 @@ from softmode.analysis.arrays import Array
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.messages import InputError
 
-Alphas = Array | Sequence[float] | float
+type Alphas = Array | Sequence[float] | float
 
 
 def require_type(value: object, wanted: type, source: str) -> None:

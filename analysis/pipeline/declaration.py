@@ -8,9 +8,9 @@ import pandas as pd
 
 from softmode.analysis.pipeline.results import Results
 
-Block = dict[str, object]  # of the JSON
-Blocks = Mapping[str, Callable[[Results], object]]
-Columns = dict[str, object]  # of a table
+type Block = dict[str, object]  # of the JSON
+type Blocks = Mapping[str, Callable[[Results], object]]
+type Columns = dict[str, object]  # of a table
 
 _NAME_COLUMNS = ("feature", "term", "group")  # their cells are names; a term in no group is its own
 

@@ -12,7 +12,7 @@ from softmode.analysis.messages import InputError
 from softmode.analysis.settings import Settings
 from softmode.analysis.verdict.rules import INTERVAL_ERRORS
 
-Manifest = dict[str, Any]
+type Manifest = dict[str, Any]
 
 
 def _from_format_1(manifest: Manifest) -> Manifest:

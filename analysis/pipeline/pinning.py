@@ -20,7 +20,7 @@ from softmode.analysis.reading.table import Table
 from softmode.analysis.verdict.rules import INTERVAL_ERRORS
 from softmode.analysis.work import checkpoint
 
-Intervals = Sequence[Interval | None]  # one for each feature, in the data's order
+type Intervals = Sequence[Interval | None]  # one for each feature, in the data's order
 
 
 @step("Comparing")

@@ -8,7 +8,7 @@ from softmode.analysis.reading.table import Table
 from softmode.analysis.settings import Settings
 from softmode.analysis.verdict.rules import Status
 
-Stored = dict[str, Any]
+type Stored = dict[str, Any]
 
 
 def stored_pin(pin: Pin) -> Stored:

@@ -9,7 +9,7 @@ from enum import IntEnum
 from functools import lru_cache
 from itertools import islice
 
-Grid = list[list[str]]
+type Grid = list[list[str]]
 
 
 class Kind(IntEnum):

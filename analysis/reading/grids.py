@@ -17,7 +17,7 @@ from softmode.analysis.reading.table import Table
 from softmode.analysis.settings import Reading
 from softmode.analysis.work import checkpoint
 
-Cells = Sequence[Sequence[object]]  # rows of text, or of a spreadsheet's values
+type Cells = Sequence[Sequence[object]]  # rows of text, or of a spreadsheet's values
 
 _CELLS_PER_PART = 50_000  # few enough to answer a cancel at once
 _FEWEST_ROWS_PER_PART = 100

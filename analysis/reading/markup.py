@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-Place = tuple[int, int]  # a row and a column, counted from 0
-Area = tuple[Place, Place]  # its first and its last cell
+type Place = tuple[int, int]  # a row and a column, counted from 0
+type Area = tuple[Place, Place]  # its first and its last cell
 
 _BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%", "45": "mm:ss", "47": "mmss.0"}
 _LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')  # the parts of a format that are shown as they stand

@@ -23,7 +23,7 @@ from softmode.analysis.settings import Reading
 _LONGEST_HEADER = 100 * limits.MAX_COLUMNS  # characters that describe a record array's fields
 _FOR_OBJECTS = "use writetable for a table, and cellstr for strings"
 
-NamedColumn = tuple[str, Array]
+type NamedColumn = tuple[str, Array]
 
 
 def read_numpy(file: IO[bytes], reading: Reading) -> Table:

@@ -12,7 +12,7 @@ from softmode.analysis.reading.markup import Area, Markup, Place, places_in
 from softmode.analysis.reading.table import Doubt, Table, is_missing
 from softmode.analysis.settings import Reading
 
-Values = list[list[object]]
+type Values = list[list[object]]
 
 RECALCULATE = "open the workbook in Excel or LibreOffice and save it"
 

@@ -23,7 +23,7 @@ _FINE_ROUNDING = 0.01  # in SDs: a row of data comes this near the mean in one c
 _FULL_ROW = 3  # numbers; where all rows have this many, a label with one number is a note
 _MOST_LONE_NUMBERS = 2  # more such rows in a row are samples that were hardly measured
 
-Formula = Callable[[Array], float]
+type Formula = Callable[[Array], float]
 
 
 def _sd(values: Array) -> float:

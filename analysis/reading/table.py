@@ -13,7 +13,7 @@ from softmode.analysis.messages import InputError, Notice
 from softmode.analysis.reading.lines import Lines
 from softmode.analysis.settings import Reading
 
-Column = Array | pd.Categorical  # float64 with NaN where missing, or text
+type Column = Array | pd.Categorical  # float64 with NaN where missing, or text
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
 NO_SEPARATOR = "\x1f"  # a control character that no text holds, so each line is one cell

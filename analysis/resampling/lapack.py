@@ -18,7 +18,7 @@ import numpy as np
 from softmode.analysis.arrays import Array
 from softmode.analysis.work import serial_blas_again
 
-Integer = type[ctypes.c_int32] | type[ctypes.c_int64]
+type Integer = type[ctypes.c_int32] | type[ctypes.c_int64]
 
 _BLOCK_COLUMNS = 16  # LAPACK's default of 32 is slower on matrices this small
 _LOWER = b"L"

@@ -12,7 +12,7 @@ from softmode.analysis.resampling.draws import Draws
 from softmode.analysis.resampling.moments import Fits, Scores
 from softmode.analysis.work import checkpoint, stream
 
-Refits = Iterator[
+type Refits = Iterator[
     tuple[Fits, Scores]
 ]  # with the scores on the rows not drawn; the work is done as they are read
 

@@ -10,7 +10,7 @@ from softmode.analysis.arrays import Array
 from softmode.analysis.importance.game import triangles
 from softmode.analysis.shortlists.candidates import with_uncorrelated_levels
 
-Subset = tuple[int, ...]  # indices of terms
+type Subset = tuple[int, ...]  # indices of terms
 DEPENDENT = 1e-10  # a feature with less than this left of its variance is determined by the others
 _ROUNDING = 1e-9  # a VIF of exactly 1 may come out a little above 1
 _SINGULAR = 1e-12  # a singular value this far below the largest is rounding

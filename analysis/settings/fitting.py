@@ -24,7 +24,9 @@ class Order(StrEnum):
     CLUSTERED = "clustered"
 
 
-FeatureOrder = Order | tuple[str, ...] | None  # the names are terms that come first; None is the file's order
+type FeatureOrder = (
+    Order | tuple[str, ...] | None
+)  # the names are terms that come first; None is the file's order
 
 
 class OrderChoice(Choice[FeatureOrder]):

@@ -29,8 +29,8 @@ class InefMethod(StrEnum):
     SAMPLED = "sampled"
 
 
-GroupsByHand = tuple[tuple[str, tuple[str, ...]], ...]  # each group's label, and its names or globs
-Grouping = GroupBy | GroupsByHand | None
+type GroupsByHand = tuple[tuple[str, tuple[str, ...]], ...]  # each group's label, and its names or globs
+type Grouping = GroupBy | GroupsByHand | None
 
 
 class GroupingChoice(Choice[Grouping]):

@@ -18,8 +18,8 @@ from softmode.analysis.settings.kinds import (
 )
 
 NameList = Names[tuple[str, ...]]
-Pairs = tuple[tuple[str, str], ...]
-Code = float | tuple[str, float]  # for every column, or for the one that is named
+type Pairs = tuple[tuple[str, str], ...]
+type Code = float | tuple[str, float]  # for every column, or for the one that is named
 
 
 def product_name(first: str, second: str) -> str:

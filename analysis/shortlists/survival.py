@@ -20,7 +20,9 @@ from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.dataset.subsets import take_rows, take_terms
 from softmode.analysis.resampling.plan import Plan
 
-Signs = dict[int, int]  # a shortlist: the sign of each of its terms; 0 for a category of several features
+type Signs = dict[
+    int, int
+]  # a shortlist: the sign of each of its terms; 0 for a category of several features
 
 
 @dataclass(frozen=True, eq=False)

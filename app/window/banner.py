@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QToolButton
 
-Remedies = Mapping[str, Callable[[], object]]  # by the text of their buttons
+type Remedies = Mapping[str, Callable[[], object]]  # by the text of their buttons
 
 _MOST_REMEDIES = 2
 _GROUND_OPACITY = 0.2

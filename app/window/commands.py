@@ -27,7 +27,7 @@ from softmode.widgets.controls.dialogs import PreparationDialog, ResamplingDialo
 from softmode.widgets.controls.help import WINDOW, HelpDialog
 from softmode.widgets.panels.commands import Command
 
-SettingsDialog = type[PreparationDialog] | type[ResamplingDialog]
+type SettingsDialog = type[PreparationDialog] | type[ResamplingDialog]
 
 # The settings whose controls are out of sight, in a dialog.
 _DIALOGS: dict[SettingsDialog, Collection[object]] = {

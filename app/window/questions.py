@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-Answers = Mapping[str, Callable[[], object]]
+type Answers = Mapping[str, Callable[[], object]]
 
 
 def ask(parent: QWidget, title: str, text: str, answers: Answers) -> None:

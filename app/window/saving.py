@@ -18,7 +18,7 @@ from softmode.app.window.places import ask_path, safe_stem
 from softmode.app.window.questions import ask
 from softmode.app.window.recent import recent_folder, remember
 
-Sequel = Callable[[], object]  # what the user was about to do
+type Sequel = Callable[[], object]  # what the user was about to do
 _Button = QMessageBox.StandardButton
 
 

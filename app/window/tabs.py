@@ -16,7 +16,7 @@ class Tab(StrEnum):
     COMPARE = "Compare"  # it appears with the first pin
 
 
-Cell = str | tuple[str, ...]  # a panel, or several above each other, of which the first is the largest
+type Cell = str | tuple[str, ...]  # a panel, or several above each other, of which the first is the largest
 
 # Rows of cells, with their relative widths.
 LAYOUTS: dict[Tab, list[dict[Cell, float]]] = {

@@ -15,7 +15,7 @@ from softmode.analysis.settings.kinds import Choice, Setting, Switch, Whole
 from softmode.widgets.controls.text import Line
 from softmode.widgets.properties import configured
 
-Key = Field[Any] | str  # a setting or a field of the view; else a name of the owner's choosing
+type Key = Field[Any] | str  # a setting or a field of the view; else a name of the owner's choosing
 LARGEST_SPIN = 2**31 - 1  # Qt's limit
 
 

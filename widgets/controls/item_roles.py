@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 
-Index = QModelIndex | QPersistentModelIndex
+type Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 
 # As plain integers, since Qt asks for many roles of every cell, and comparing with an enum is slow.

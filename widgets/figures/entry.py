@@ -12,7 +12,7 @@ from softmode.analysis.pipeline.results import Pending, Results
 from softmode.widgets.figures.view import View
 from softmode.widgets.plotting.spec import Figure, Plot
 
-Builder = Callable[[Results, View], Plot]
+type Builder = Callable[[Results, View], Plot]
 
 
 @dataclass(frozen=True)

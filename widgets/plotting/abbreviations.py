@@ -10,8 +10,8 @@ from functools import lru_cache
 
 from softmode.widgets.plotting.theme import Theme, count_lines, printable
 
-Fits = Callable[[str], bool]
-Words = tuple[str, ...]  # each with the space or the underscore that follows it
+type Fits = Callable[[str], bool]
+type Words = tuple[str, ...]  # each with the space or the underscore that follows it
 
 _BETWEEN_WORDS = re.compile(r"(?<=[ _])(?![ _])|(?<=[a-z])(?=[A-Z][a-z]|\d)")
 _LEAST_LETTERS = 4  # of a word that is cut

@@ -53,7 +53,7 @@ class Zoomed(NamedTuple):
     vertical: bool
 
 
-Zooms = Mapping[Zoomed, Range]
+type Zooms = Mapping[Zoomed, Range]
 
 
 class Values(NamedTuple):

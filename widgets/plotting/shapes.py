@@ -12,7 +12,7 @@ from softmode.analysis.arrays import Array
 from softmode.widgets.plotting.spec import Points, Shape
 from softmode.widgets.plotting.theme import Theme
 
-Pixels = Array | float
+type Pixels = Array | float
 
 _DASHES = [4, 3]  # a dash and a gap, in line widths
 _ARM = 0.1  # half the thickness of the arms of a cross, in marker sizes

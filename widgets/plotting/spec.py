@@ -8,7 +8,7 @@ from typing import NamedTuple
 from softmode.analysis.arrays import Array
 from softmode.analysis.fields import Changes
 
-Range = tuple[float, float]
+type Range = tuple[float, float]
 
 
 class Shape(StrEnum):

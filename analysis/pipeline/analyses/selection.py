@@ -26,7 +26,7 @@ from softmode.analysis.selection.subsets import Selection, choose
 from softmode.analysis.settings import Method, Resample, Settings
 from softmode.analysis.verdict.rules import Status
 
-Names = tuple[str, ...]
+type Names = tuple[str, ...]
 
 START_AGAIN: Changes = {Settings.n_features: None, Settings.force_in: (), Settings.method: Method.SEARCH}
 

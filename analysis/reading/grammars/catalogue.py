@@ -6,7 +6,7 @@ from softmode.analysis.reading.grammars import ames, arff, ipac, lammps, oommf, 
 from softmode.analysis.reading.table import Table
 from softmode.analysis.settings import Reading
 
-Reader = Callable[[list[str], Reading], Table]
+type Reader = Callable[[list[str], Reading], Table]
 
 _READERS: dict[Callable[[str], bool], Reader] = {
     lammps.is_dump: lammps.read_dump,
