@@ -59,7 +59,7 @@ def printed_table(data: Dataset, fit: Coefficients, order: Sequence[int], beside
     """`order` lists the features as they are shown. `fit` may rest on only some of the rows of `data`."""
     terms = [data.terms[t] for t in data.term_of]
     entries = [0, *(j + 1 for j in order)]  # into the arrays that begin with the intercept
-    names = ["Intercept", *map(_row_name, data.recipe.features, terms)]
+    names = ["Intercept", *map(_row_name, data.recipe.features, terms, strict=True)]
     columns = [
         PrintedColumn("Term", tuple(names[i] for i in entries), is_number=False, to_publish=True),
         *_estimate_columns(fit, entries),

@@ -92,7 +92,7 @@ def fixed_width(draw):
         max(len(name) + 1, *(len(f"{value:.4f}") for value in column))
         for name, column in zip(draw.names, draw.values.T, strict=True)
     ]
-    return ["".join(map(str.rjust, row, widths)) for row in [draw.names, *draw.cells()]]
+    return ["".join(map(str.rjust, row, widths, strict=True)) for row in [draw.names, *draw.cells()]]
 
 
 def r_table(draw):

@@ -101,9 +101,9 @@ def test_the_verdict_stands_beside_the_ols_weight(out):
     (bars,) = out.marks("verdict", "Weights", Whiskers)
     agree(ridge(out.x, out.y, 0), listed.weight, table.weight, (bars.high + bars.low) / 2)
     agree(listed["std"], table["std"], (bars.high - bars.low) / 4)
-    assert out.printed("OLS weight ± SE") == list(map(plus_minus, listed.weight, listed["std"]))
+    assert out.printed("OLS weight ± SE") == list(map(plus_minus, listed.weight, listed["std"], strict=True))
     assert out.printed("verdict") == list(listed.status) == list(table.status)
-    of_ridge = map(plus_minus, ridge(out.x, out.y, ALPHA), out.json["bootstrap"]["ridge_std"])
+    of_ridge = map(plus_minus, ridge(out.x, out.y, ALPHA), out.json["bootstrap"]["ridge_std"], strict=True)
     assert out.printed("ridge weight ± SD") == list(of_ridge)
 
 

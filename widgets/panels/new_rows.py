@@ -135,7 +135,7 @@ class NewRowsPanel(Panel):
             self.table.clear()
             return
         printed = PrintedRows(self._found)
-        headings = list(map(Heading, printed.head, printed.is_number))
+        headings = list(map(Heading, printed.head, printed.is_number, strict=True))
         headings[printed.flag_column] = replace(headings[printed.flag_column], icon=_flag_icon)
         if self.only_flagged.isChecked() and self._found.n_rows > 1:
             rows = np.flatnonzero(self._found.reasons.notna())

@@ -26,12 +26,12 @@ def _terminal(results: Results) -> list[str]:
     if verdict := results.get(steps.verdict):
         title = "OLS weight ± SE, rows held back" if verdict.after_selection else "OLS weight ± SE"
         if not np.isnan(verdict.weights).all():
-            columns[title] = list(map(plus_minus, verdict.weights[order], verdict.errors[order]))
+            columns[title] = list(map(plus_minus, verdict.weights[order], verdict.errors[order], strict=True))
         columns["verdict"] = [verdict.statuses[j] for j in order]
     if data.target is not None and results.alpha:
         fit = fit_of(results, Estimator.RIDGE)
         columns["ridge weight ± SD"] = list(
-            map(plus_minus, fit.weights, error_bars_of(results, fit).half_width)
+            map(plus_minus, fit.weights, error_bars_of(results, fit).half_width, strict=True)
         )
 
     largest = np.argsort(-ranking, kind="stable")[:MOST_ROWS]

@@ -115,7 +115,8 @@ def member_verdicts(data: Dataset, chosen: Selection) -> dict[str, MemberVerdict
     verdict = chosen.verdict
     if verdict is None:
         return dict.fromkeys(chosen.features, MemberVerdict("", ""))
-    judged = dict(zip(verdict.features, map(MemberVerdict, verdict.statuses, verdict.reasons), strict=True))
+    members = map(MemberVerdict, verdict.statuses, verdict.reasons, strict=True)
+    judged = dict(zip(verdict.features, members, strict=True))
     of_terms = {each.term: MemberVerdict(each.status, each.reason) for each in verdict.terms}
     return {
         term.name: of_terms.get(term.name) or judged[data.features[term.features[0]]]
@@ -199,7 +200,7 @@ def chosen_text(results: Results) -> list[str]:
     label = results.data.label
     sections = [paragraph(chosen.summary)]
     if verdict := chosen.verdict:
-        weights = map(plus_minus, verdict.weights, verdict.errors)
+        weights = map(plus_minus, verdict.weights, verdict.errors, strict=True)
         rows = list(zip(map(label, verdict.features), weights, verdict.statuses, strict=True))
         sections.append(aligned(["feature", "standardised OLS weight ± SE", "verdict"], rows))
         fragile = [
