@@ -44,7 +44,7 @@ def held_bootstrap(monkeypatch):
             checkpoint(0.5)
         return function(**inputs)
 
-    monkeypatch.setattr(steps.bootstrap, "function", slow)
+    monkeypatch.setitem(vars(steps.bootstrap), "function", slow)
     return release
 
 
@@ -215,7 +215,7 @@ def test_bad_input_leaves_the_open_analysis(user, csv, tmp_path):
 
 
 def test_an_unexpected_error_is_logged_and_can_be_copied(user, csv, monkeypatch):
-    monkeypatch.setattr(importance, "function", lambda **inputs: 1 / 0)
+    monkeypatch.setitem(vars(importance), "function", lambda **inputs: 1 / 0)
     user.open(csv)
     assert "unexpected error" in user.error and "Traceback" not in user.error
     assert (user.docks.panels["importance"].state, user.docks.panels["weights"].state) == ("failed", "ready")
