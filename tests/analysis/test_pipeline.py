@@ -37,6 +37,13 @@ from softmode.analysis.pipeline.pinning import pin
 from softmode.analysis.work import Cancelled, watched
 
 
+def test_importing_the_api_leaves_the_lazy_libraries_unloaded():
+    code = "import sys, softmode.analysis; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "numpy" in loaded
+    assert {"scipy", "sklearn", "bs4", "pyreadstat", "fastparquet"}.isdisjoint(loaded)
+
+
 def test_importing_the_api_imports_no_qt():
     code = (
         "import sys, softmode.analysis; sys.exit(any('PySide' in m or 'pyqtgraph' in m for m in sys.modules))"
