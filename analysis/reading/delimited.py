@@ -80,7 +80,7 @@ def read_frame(text: str, numeric: list[bool], separator: str, mark: str) -> pd.
         separator = NO_SEPARATOR
     columns = range(len(numeric) + 1)
     header = separator.join(map(str, columns))
-    return pd.read_csv(  # type: ignore[call-overload]
+    return pd.read_csv(
         io.BytesIO(f"{header}\n{text}".encode()),
         sep=r"\s+" if separator == " " else separator,
         usecols=columns,  # this lets ragged rows through
