@@ -2,8 +2,6 @@
 
 import sys
 
-lazy import psutil
-
 from softmode.analysis.messages import InputError, number
 
 MIN_ROWS = 3  # two rows lie on a line whatever they hold
@@ -52,6 +50,8 @@ def check_memory(n_bytes: float) -> None:
 
 def free_memory() -> int:
     """The bytes that this process can still take without swapping."""
+    import psutil
+
     free = psutil.virtual_memory().available
     if sys.platform == "linux":
         # Shared servers cap each process's address space, as `ulimit -v` does.

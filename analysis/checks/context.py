@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-lazy from scipy.special import fdtrc
 
 from softmode.analysis.arrays import EPS, Array, ratio
 from softmode.analysis.dataset.model import Dataset
@@ -174,6 +173,8 @@ class Context:
         self, gain: float, n_added: int, design_effect: float = 1, most_freedom: float = np.inf
     ) -> float:
         """Of the F test of extra columns that explain this share of the residual variance."""
+        from scipy.special import fdtrc
+
         freedom = spectrum(self.data).spare_rows - n_added
         statistic = (gain / n_added) / (max(1 - gain, EPS) / freedom)
         return float(fdtrc(n_added, min(freedom, most_freedom), statistic / design_effect))

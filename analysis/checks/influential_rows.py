@@ -7,7 +7,6 @@ most ordinary rows, and takes in every row that their fit predicts (as in BACON)
 from dataclasses import dataclass
 
 import numpy as np
-lazy from scipy.special import stdtr
 
 from softmode.analysis.arrays import EPS, Array
 from softmode.analysis.checks import remedies
@@ -121,6 +120,8 @@ def _grown(context: Context, start: Array, n_rounds: int) -> _Fit:
 
 
 def _fit(context: Context, inside: Array) -> _Fit:
+    from scipy.special import stdtr
+
     basis = context.basis
     n_rows, n_parameters = basis.shape
     outside = basis[~inside]

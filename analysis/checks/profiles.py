@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-lazy from scipy.special import betainc
 
 from softmode.analysis.arrays import Array
 from softmode.analysis.checks.context import Context
@@ -33,6 +32,8 @@ class Profile:
 
     def p_of_trend(self) -> float:
         """The two-sided p-value of the line through the bins' means, each bin counted as one point."""
+        from scipy.special import betainc
+
         # The t-test of a correlation r among k points, written so that r = 1 needs no care.
         r = np.corrcoef(self.places, self.means)[0, 1]
         return float(betainc((len(self.means) - 2) / 2, 0.5, 1 - r**2))

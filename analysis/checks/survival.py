@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-lazy from scipy.sparse import csc_array
-lazy from scipy.special import fdtrc
 
 from softmode.analysis.arrays import EPS, Array, in_batches, row_blocks
 from softmode.analysis.checks.findings import Refit
@@ -122,6 +120,8 @@ class _ExtendedFit:
 
     def _is_clear(self, claim: Claim, influences: Array, errors: Array, freedom: int) -> bool:
         """`influences` is (k, n_rows), with each contrast's a."""
+        from scipy.special import fdtrc
+
         if freedom < 1 or (claim.sign and claim.sign * (influences[0] @ self.target) <= 0):
             return False
         # Orthonormal influences make the test the same for any basis of the contrasts.
@@ -140,6 +140,8 @@ class _ExtendedFit:
             pulls = influence * errors
             leverages = np.maximum(self.leverages, np.square(influence))
         else:
+            from scipy.sparse import csc_array
+
             # (n_units, n_rows). Each column has one entry, so nothing need be sorted.
             by_unit = csc_array(
                 (influence, plan.unit, np.arange(len(errors) + 1)), (plan.n_units, len(errors))

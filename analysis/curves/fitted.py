@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-lazy from scipy.special import stdtrit
 
 from softmode.analysis.arrays import Array
 from softmode.analysis.curves.slices import Slice, along_and_across, points_along, slices_of
@@ -116,6 +115,8 @@ def _design(data: Dataset, involved: Sequence[int], parents: Mapping[str, Array]
 
 def _margins(data: Dataset, plan: Plan, designs: Sequence[Array]) -> list[Array]:
     """Half the width of the band at each point of each design."""
+    from scipy.special import stdtrit
+
     points = np.vstack(designs)
     errors = standard_errors(data, plan, points.T, of_intercept=np.ones(len(points)))
     margins = stdtrit(errors.freedom, (1 + LEVEL) / 2) * errors.values

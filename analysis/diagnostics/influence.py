@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-lazy from scipy.special import betaincinv, ndtri, stdtrit
 
 from softmode.analysis.arrays import EPS, Array, row_blocks
 from softmode.analysis.dataset.model import Dataset
@@ -157,6 +156,8 @@ def _ridge_fit(data: Dataset, alpha: float) -> _Fit:
 
 
 def _t_quantiles(shares: Array, freedom: int) -> Array:
+    from scipy.special import ndtri, stdtrit
+
     return ndtri(shares) if freedom >= _NORMAL_FROM else stdtrit(freedom, shares)
 
 
@@ -179,6 +180,8 @@ def _expected(studentised: Array, freedom: int) -> Array:
 
 def _envelope(n_rows: int, freedom: int) -> Envelope:
     """Where the residual of each rank lies 95 times in 100. Of n uniform values, the k-th is Beta(k, n + 1 − k)."""
+    from scipy.special import betaincinv
+
     # The ranks crowd towards both ends, where the band bends.
     lower_half = np.geomspace(1, (n_rows + 1) / 2, _CURVE_POINTS // 2).round()
     ranks = np.union1d(lower_half, n_rows + 1 - lower_half)

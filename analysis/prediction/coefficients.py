@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-lazy from scipy.special import stdtr, stdtrit
 
 from softmode.analysis.arrays import Array, ratio
 from softmode.analysis.dataset.model import Dataset
@@ -69,6 +68,8 @@ def coefficients(data: Dataset, *, resample: str | Plan = Resample.AUTO) -> Coef
     The SE is the larger of HC3 and the textbook one; with clusters or blocks, the jackknife over them.
     The members of an exact dependency get NaN. Unavailable with d ≥ N − 1.
     """
+    from scipy.special import stdtr, stdtrit
+
     data.require_target()
     if spectrum(data).needs_ridge:
         shape = f"{count(data.n_rows, 'row')} for {count(data.n_features, 'feature')}"

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-lazy from scipy.special import stdtrit
 
 from softmode.analysis.arrays import Array
 from softmode.analysis.prediction.leverage import typical_rows
@@ -21,6 +20,8 @@ class HeldOutErrors:
 
     def limits(self, level: float) -> tuple[float, float]:
         """Between these lies a new row's scaled error, with this probability."""
+        from scipy.special import stdtrit
+
         n = len(self.scaled)
         upper = (1 + level) / 2
         # Quantiles at the rank p·(n + 1) cover a further draw with probability p, whatever the distribution.

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-lazy from scipy.special import ndtri
 
 from softmode.analysis.arrays import Array, row_blocks
 from softmode.analysis.dataset.model import Dataset
@@ -114,6 +113,8 @@ def _rest_spread(correlations: Array) -> Array:
 
 def _candidates(data: Dataset, plan: Plan) -> ShortRelations:
     """Each numeric feature with its closest partner, and the one that best explains the rest."""
+    from scipy.special import ndtri
+
     # Fisher's z of a correlation that is truly 0 has SD 1/√(n − 3), and about d²/2 pairs are looked at.
     by_chance = -ndtri(CHANCE_OF_A_FALSE_PARTNER / data.n_features**2) / np.sqrt(max(plan.n_units - 3, 1))
     least = max(LEAST_CORRELATION, float(np.tanh(by_chance)))

@@ -5,8 +5,6 @@ import io
 from collections.abc import Callable, Generator
 from typing import IO
 
-lazy from bs4 import UnicodeDammit
-
 from softmode.analysis import limits
 from softmode.analysis.messages import InputError
 from softmode.analysis.reading.quotes import MOST_LINES_IN_CELL
@@ -61,6 +59,8 @@ def lines_in(piece: str) -> list[str]:
 
 
 def _encoding(file: IO[bytes], chosen: str | None) -> str:
+    from bs4 import UnicodeDammit
+
     candidates = _USUAL_ENCODINGS
     if chosen is not None:
         name = _checked_encoding(chosen)

@@ -9,8 +9,6 @@ from typing import IO, cast
 
 import numpy as np
 import pandas as pd
-lazy from scipy.io import loadmat, whosmat
-lazy from scipy.sparse import csc_array, issparse, load_npz
 
 from softmode.analysis import limits
 from softmode.analysis.arrays import Array
@@ -43,6 +41,8 @@ def read_numpy(file: IO[bytes], reading: Reading) -> Table:
 
 
 def _sparse_matrix_in(file: IO[bytes]) -> Array:
+    from scipy.sparse import load_npz
+
     try:
         matrix = load_npz(file)
     except (ValueError, KeyError, NotImplementedError) as error:
@@ -64,6 +64,8 @@ def read_matlab(file: IO[bytes], reading: Reading) -> Table:
 
 
 def _matlab_variables(file: IO[bytes]) -> Mapping[str, object]:
+    from scipy.io import loadmat, whosmat
+
     try:
         shapes = [shape for _, shape, _ in whosmat(file)]  # type: ignore[arg-type]
     except Exception:  # a string or another object has no shape; real damage shows below
@@ -88,6 +90,8 @@ def _check_size(shape: tuple[int, ...]) -> None:
 
 def _flattened(variables: Mapping[str, object], objects: list[str]) -> Iterator[NamedColumn]:
     """The arrays, with those inside structures. The names of what is no array are added to `objects`."""
+    from scipy.sparse import csc_array, issparse
+
     taken = set(variables)
     for key, value in variables.items():
         if key.startswith("__"):

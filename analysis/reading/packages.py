@@ -3,13 +3,9 @@
 import re
 from dataclasses import replace
 from enum import StrEnum
-from typing import IO, cast
+from typing import IO, TYPE_CHECKING, cast
 
 import pandas as pd
-lazy import pyreadstat
-lazy from fastparquet import ParquetFile
-lazy from pyreadstat.pyclasses import metadata_container as Metadata
-lazy from pyreadstat.pyreadstat import FileLike
 
 from softmode.analysis import limits
 from softmode.analysis.arrays import Array
@@ -19,6 +15,10 @@ from softmode.analysis.reading.declared import declared_category_notices, declar
 from softmode.analysis.reading.frames import from_frame
 from softmode.analysis.reading.table import Table
 from softmode.analysis.settings import Reading
+
+if TYPE_CHECKING:
+    from pyreadstat.pyclasses import metadata_container as Metadata
+    from pyreadstat.pyreadstat import FileLike
 
 _BYTES_PER_CELL = 3 * limits.BYTES_PER_NUMBER  # the library's columns, its frame, and the table
 
@@ -77,6 +77,8 @@ def read_package(file: IO[bytes], package: Package, reading: Reading) -> Table:
 def _load(
     file: IO[bytes], package: Package, reading: Reading, *, only_metadata: bool
 ) -> tuple[pd.DataFrame, Metadata]:
+    import pyreadstat
+
     file.seek(0)
     source = cast("FileLike", file)
     encoding = reading.encoding
@@ -132,6 +134,8 @@ def _with_labels(values: pd.Series, labels: dict[float | int, str]) -> pd.Series
 
 
 def read_parquet(file: IO[bytes], reading: Reading) -> Table:
+    from fastparquet import ParquetFile
+
     try:
         parquet = ParquetFile(file)
         _check_size(parquet.count(), len(parquet.columns))

@@ -14,7 +14,6 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-lazy import scipy
 
 from softmode.analysis.arrays import Array
 from softmode.analysis.work import serial_blas_again
@@ -79,6 +78,8 @@ def integer_type(name: str, signature: str) -> Integer:
 
 def _integer_spellings() -> dict[str, Integer]:
     """`blas_int` is SciPy's own name for either width, and its build configuration says which."""
+    import scipy
+
     build = scipy.show_config(mode="dicts")["Build Dependencies"]
     is_64_bit = dict(build["blas"]).get("cython blas ilp64", False)
     return {**_INTEGERS, "blas_int": ctypes.c_int64 if is_64_bit else ctypes.c_int32}
@@ -96,7 +97,7 @@ class Routines:
 @cache
 def load() -> Routines:
     """Call it before work is spread over threads, so that SciPy's own BLAS is held to one thread too."""
-    from scipy.linalg import cython_lapack  # not lazy: its BLAS must be there for the next line
+    from scipy.linalg import cython_lapack
 
     serial_blas_again()
     name_prototype = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)

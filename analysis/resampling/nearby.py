@@ -18,7 +18,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-lazy from scipy.interpolate import make_interp_spline
 
 from softmode.analysis import limits
 from softmode.analysis.arrays import Array, ratio, row_blocks
@@ -192,6 +191,8 @@ class NearbyFits:
 
 def _anchors(alphas: Array) -> tuple[Array, Array]:
     """The rising alphas that are solved, and the matrix that blends their shifts into those of `alphas`."""
+    from scipy.interpolate import make_interp_spline
+
     distinct = np.unique(alphas)
     logs = np.log10(distinct[distinct > 0])
     n_knots = max(_SPLINE_DEGREE, math.ceil(np.ptp(logs) * _ANCHORS_PER_DECADE) if len(logs) else 0) + 1

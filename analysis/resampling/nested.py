@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-lazy from scipy.special import stdtrit
 
 from softmode.analysis.arrays import Array, row_blocks
 from softmode.analysis.dataset.model import Dataset
@@ -85,6 +84,8 @@ class NestedValidation:
         )
 
     def _is_more_than_luck(self, r2: float, errors: Array) -> bool:
+        from scipy.special import stdtrit
+
         if r2 >= 1 - np.exp(-LUCK / self.n_units):
             return True
         # A few large clusters can prove a modest R², if the model gains in each of them.

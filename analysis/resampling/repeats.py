@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-lazy from scipy.special import fdtrc
 
 from softmode.analysis.arrays import Array
 from softmode.analysis.dataset.model import Dataset, once_per_dataset
@@ -62,6 +61,8 @@ def could_be_clusters(codes: Array) -> bool:
 
 def likeness(data: Dataset, candidate: Identifier) -> Likeness:
     """A one-way ANOVA of what the model leaves unexplained."""
+    from scipy.special import fdtrc
+
     values = unexplained(data)
     codes = candidate.codes
     sizes = np.bincount(codes)

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-lazy from scipy.special import chdtri
 
 from softmode.analysis.arrays import Array
 from softmode.analysis.checks.findings import SURVIVAL_LEVEL
@@ -187,5 +186,7 @@ class _Trial:
         return max(1.0, inflation) if np.isfinite(inflation) else 1.0
 
     def _tried(self, contrast: Array, inflation: float, freedom: int) -> list[str]:
+        from scipy.special import chdtri
+
         least_t = inflation * float(np.sqrt(chdtri(freedom, SURVIVAL_LEVEL)))
         return self._fit.spoken_for(_Claim(contrast, least_t))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-lazy from scipy.stats import rankdata
 
 from softmode.analysis.arrays import Array
 from softmode.analysis.selection.problem import Problem, Subset
@@ -18,6 +17,8 @@ _MIN_ANCHORS = 100
 
 def imbalance(problem: Problem) -> Iterator[Subset]:
     """Greedily lowers Δ = (2/N)·mean rank, in the target, of each row's nearest neighbour in the subset."""
+    from scipy.stats import rankdata
+
     values = problem.sample().astype(np.float32).T.copy()  # (d + 1, n_rows)
     n_rows = values.shape[1]
     n_anchors = min(n_rows, max(_MIN_ANCHORS, n_rows // _ROWS_PER_ANCHOR))

@@ -4,8 +4,6 @@ import warnings
 from collections.abc import Iterator
 
 import numpy as np
-lazy from sklearn.exceptions import ConvergenceWarning
-lazy from sklearn.linear_model import lars_path
 
 from softmode.analysis.arrays import Array
 from softmode.analysis.selection.problem import Problem, Subset
@@ -38,6 +36,9 @@ def elastic_net(problem: Problem) -> Iterator[Subset]:
 
 def _lars_weights(problem: Problem, ridge: float) -> Array:
     """The free features' weights at each knot of the path, (n_knots, n_features)."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import lars_path
+
     # The triangle has the same sums of squares as the rows, so it can stand in for them.
     triangle = problem.given_forced(ridge)
     triangle = triangle * np.sqrt(len(triangle))

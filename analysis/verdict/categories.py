@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-lazy from scipy.special import fdtrc
 
 from softmode.analysis.arrays import Array
 from softmode.analysis.dataset.model import Dataset
@@ -42,6 +41,8 @@ def judge_category(
     data: Dataset, plan: Plan, term: Term, contrasts: Array, errors: StandardErrors, place: slice
 ) -> TermVerdict:
     """Wald's F, with the verdict's variance in place of the textbook's. `place` is its part of `errors`."""
+    from scipy.special import fdtrc
+
     if not contrasts.size:
         reason = "It is in an exact dependency, so other effects of its levels fit equally well."
         return TermVerdict(term.name, Status.UNIDENTIFIED, np.nan, reason)

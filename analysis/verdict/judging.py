@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-lazy from scipy.special import stdtr
 
 from softmode.analysis.arrays import Array, ratio
 from softmode.analysis.dataset.terms import TermKind
@@ -30,6 +29,8 @@ class Judge:
     """Tests one family of effects, such as those of the groups. `alphas` are those that a user might reasonably choose."""
 
     def __init__(self, effects: Effects, errors: Array, freedom: int, plan: Plan, alphas: Array) -> None:
+        from scipy.special import stdtr
+
         self.effects = effects
         self.errors = errors
         self.plan = plan

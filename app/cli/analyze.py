@@ -11,8 +11,6 @@ from softmode.app.cli.output import check_save, page_for
 from softmode.app.cli.progress import Progress
 from softmode.app.cli.sources import files_read, open_one_source
 from softmode.app.publish.destination import write_folder
-lazy from softmode.app.publish.rendering import analysis_files
-lazy from softmode.widgets.figures.view import View
 
 
 def run(words: list[str], progress: Progress) -> str:
@@ -26,6 +24,9 @@ def run(words: list[str], progress: Progress) -> str:
 
     printed = dumps(to_json(results)) if arguments.json else terminal_text(results)
     if page:
+        from softmode.app.publish.rendering import analysis_files
+        from softmode.widgets.figures.view import View
+
         files = analysis_files(results, View(styles=project.styles), page, arguments.format)
         write_folder(arguments.out, files, files_read(arguments))
     if arguments.save:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from softmode.analysis.arrays import Array
 from softmode.analysis.linear.ridge import ols_vif, vif_alpha
@@ -25,9 +26,9 @@ from softmode.app.cli.progress import Progress
 from softmode.app.cli.sources import files_read, open_source, sources_of
 from softmode.app.publish.destination import write_folder
 from softmode.resources import __version__
-lazy from softmode.widgets.figures.compare import comparison_figure
-lazy from softmode.widgets.figures.view import View
-lazy from softmode.widgets.plotting.export import Page, encode
+
+if TYPE_CHECKING:
+    from softmode.widgets.plotting.export import Page
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,10 @@ def _data_set(results: Results) -> _DataSet:
 
 
 def _write(comparison: Comparison, document: str, page: Page, arguments: Namespace) -> None:
+    from softmode.widgets.figures.compare import comparison_figure
+    from softmode.widgets.figures.view import View
+    from softmode.widgets.plotting.export import encode
+
     notes = {"Software": f"Softmode {__version__}"}
     files = {
         "compare.json": document.encode(),

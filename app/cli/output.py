@@ -1,13 +1,16 @@
 """Check where a command is to write, before its work starts."""
 
 from argparse import Namespace
+from typing import TYPE_CHECKING
 
 from softmode.analysis.messages import InputError
 from softmode.analysis.pipeline.project import SUFFIX, check_replaceable, is_project_name
 from softmode.app.cli.sources import files_read
 from softmode.app.publish.destination import check_folder
 from softmode.app.system import start_offscreen
-lazy from softmode.widgets.plotting.export import Page
+
+if TYPE_CHECKING:
+    from softmode.widgets.plotting.export import Page
 
 
 def page_for(arguments: Namespace, main_files: list[str]) -> Page | None:
@@ -16,6 +19,8 @@ def page_for(arguments: Namespace, main_files: list[str]) -> Page | None:
         return None
     check_folder(arguments.out, main_files, files_read(arguments))
     start_offscreen()
+    from softmode.widgets.plotting.export import Page
+
     return Page(arguments.width, dpi=arguments.dpi)
 
 

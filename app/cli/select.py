@@ -15,10 +15,6 @@ from softmode.app.cli.output import check_save, page_for
 from softmode.app.cli.progress import Progress
 from softmode.app.cli.sources import files_read, open_one_source
 from softmode.app.publish.destination import write_folder
-lazy from softmode.app.publish.rendering import panel_files
-lazy from softmode.widgets.figures import other_methods
-lazy from softmode.widgets.figures import selection as small_model
-lazy from softmode.widgets.figures.view import View
 
 
 def run(words: list[str], progress: Progress) -> str:
@@ -39,6 +35,11 @@ def run(words: list[str], progress: Progress) -> str:
     compare = arguments.compare or page is not None
     printed = _json(results, compare) if arguments.json else _text(results, compare)
     if page:
+        from softmode.app.publish.rendering import panel_files
+        from softmode.widgets.figures import other_methods
+        from softmode.widgets.figures import selection as small_model
+        from softmode.widgets.figures.view import View
+
         files = panel_files(small_model.FIGURE, results, View(), page, arguments.format)
         files |= panel_files(other_methods.FIGURE, results, View(), page, arguments.format)
         files["selection.json"] = _json(results, compare).encode()

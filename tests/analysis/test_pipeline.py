@@ -37,7 +37,7 @@ from softmode.analysis.pipeline.pinning import pin
 from softmode.analysis.work import Cancelled, watched
 
 
-def test_importing_the_api_leaves_the_lazy_libraries_unloaded():
+def test_importing_the_api_leaves_the_slow_libraries_unloaded():
     code = "import sys, softmode.analysis; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "numpy" in loaded

@@ -19,13 +19,13 @@ ROOT = Path(__file__).parents[2]
 
 
 def import_statements():
-    """Every import of another's code, also lazy or inside a function, where no run may happen to reach it."""
+    """Every import of another's code, also inside functions, where no run may happen to reach it."""
     statements = set()
     for folder in ("analysis", "widgets", "app"):
         for path in (ROOT / folder).rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_bytes())):
                 if isinstance(node, ast.Import | ast.ImportFrom):
-                    statements.add(ast.unparse(node).removeprefix("lazy "))
+                    statements.add(ast.unparse(node))
     left_out = ("softmode", "__future__", "msvcrt")  # the last is Windows' own
     return sorted(each for each in statements if not any(name in each for name in left_out))
 
