@@ -7,7 +7,13 @@ from pathlib import Path
 
 from softmode.resources import NOTICES, __version__
 from softmode.resources.packaging.notices import collect_notices
-from softmode.resources.packaging.unused import CARRIED_ON_LINUX, UNUSED_FILES, UNUSED_FOLDERS, UNUSED_MODULES
+from softmode.resources.packaging.unused import (
+    CARRIED_ON_LINUX,
+    PYTHONS_OWN_ON_LINUX,
+    UNUSED_FILES,
+    UNUSED_FOLDERS,
+    UNUSED_MODULES,
+)
 
 root = Path(SPECPATH)
 resources = root / "resources"
@@ -17,6 +23,14 @@ icon = None if sys.platform == "linux" else str(resources / "icons/softmode.png"
 def is_used(name):
     path = Path(name)
     return not any(map(path.match, UNUSED_FILES)) and not any(map(path.is_relative_to, UNUSED_FOLDERS))
+
+
+def prefer_pythons_own(name, source, kind):
+    """PyInstaller takes the first library of a name that it meets, and Qt leads it to the system's."""
+    own = Path(sys.base_prefix, "lib", name)
+    if any(map(own.match, PYTHONS_OWN_ON_LINUX)) and own.exists():
+        source = str(own)
+    return name, source, kind
 
 
 def strip_symbols(folder):
@@ -49,6 +63,7 @@ analysis = Analysis(
     optimize=2,  # no docstrings
 )
 if sys.platform == "linux":
+    analysis.binaries = [prefer_pythons_own(*entry) for entry in analysis.binaries]
     analysis.exclude_system_libraries(CARRIED_ON_LINUX)
 contents = [entry for entry in analysis.binaries + analysis.datas if is_used(entry[0])]
 

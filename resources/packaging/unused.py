@@ -18,3 +18,5 @@ UNUSED_FILES = [
 UNUSED_FOLDERS = ["pyqtgraph/icons/peegee", "sklearn/datasets"]
 # The rest of Linux's libraries are on every desktop, and its drivers and fonts need the desktop's own versions.
 CARRIED_ON_LINUX = ["libxcb-*", "libxkbcommon*", "libffi.*", "libbz2.*", "liblzma.*", "libzstd.*"]
+# Conda's Python has its own builds of these, and its modules may call what the system's older ones lack.
+PYTHONS_OWN_ON_LINUX = ["libexpat.*", "libz.*", "libffi.*", "libbz2.*", "liblzma.*", "libzstd.*"]
