@@ -48,7 +48,9 @@ def checked_size(built: Path) -> float:
 
 def freeze() -> Path:
     options = ["--noconfirm", "--log-level", "ERROR", "build.spec"]
-    subprocess.run([sys.executable, "-m", "PyInstaller", *options], cwd=ROOT, check=True)
+    # The columns of each instruction only serve to underline source lines, which the build does not have.
+    python = [sys.executable, "-X", "no_debug_ranges"]
+    subprocess.run([*python, "-m", "PyInstaller", *options], cwd=ROOT, check=True)
     return DIST / ("Softmode.app" if sys.platform == "darwin" else "softmode")
 
 

@@ -87,7 +87,7 @@ def _rust_crates(package: metadata.Distribution) -> str:
 
 
 def conda_notices(paths: set[Path], prefix: Path) -> dict[str, str]:
-    """The Python in `prefix` may be conda's, where OpenSSL, libffi and the rest are packages of their own."""
+    """The Python in `prefix` may be conda's, where libffi, zlib and the rest are packages of their own."""
     notices = {}
     for record in sorted(prefix.glob("conda-meta/*.json")):
         package = json.loads(record.read_text(encoding="utf-8"))

@@ -5,6 +5,10 @@ UNUSED_MODULES = [
     *("matplotlib", "tkinter", "PIL", "openpyxl", "odf", "statsmodels", "xarray", "rich", "pygments"),
     *("pytest", "mypy", "setuptools", "pydoc_data", "sqlite3", "ssl", "_ssl"),
     "readline",  # it is also under the GPL
+    "_hashlib",  # it brings all of OpenSSL, and Python has SHA-256 without it
+    *("pandas.plotting._matplotlib", "pandas._libs.sas", "pandas.io.sas.sas7bdat"),
+    *("narwhals._dask", "narwhals._duckdb", "narwhals._ibis", "narwhals._polars", "narwhals._spark_like"),
+    *("narwhals._sql", "numpy._core._multiarray_tests", "pdb", "doctest", "xmlrpc"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest"),
     *("scipy.signal", "scipy.io._fast_matrix_market._fmm_core"),
     *("sklearn.cluster", "sklearn.covariance", "sklearn.datasets", "sklearn.decomposition"),

@@ -49,7 +49,7 @@ def test_the_notices_are_those_of_what_is_carried(notices):
 
 
 def test_the_notices_name_the_libraries_inside_others(notices):
-    for library in ("HarfBuzz", "PCRE2", "OpenSSL", "libffi", "  encoding_rs "):
+    for library in ("HarfBuzz", "PCRE2", "Zstandard", "libffi", "  encoding_rs "):
         assert library in notices
 
 
