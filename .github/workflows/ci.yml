@@ -14,7 +14,7 @@ jobs:
     runs-on: ubuntu-24.04
     container: debian:12 # a build runs only on systems as new as the one that made it
     steps:
-      - run: apt-get update -qq && apt-get install -y -qq git python3-venv libpython3.11
+      - run: apt-get update -qq && apt-get install -y -qq git ca-certificates python3-venv
       - uses: actions/checkout@v7
       - run: .ci/run
       - uses: actions/upload-artifact@v7
@@ -28,17 +28,21 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - uses: astral-sh/setup-uv@v7
-        with:
-          python-version: "3.11"
       - run: .ci/lowest-versions
+
+  newest-python:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v7
+      - uses: astral-sh/setup-uv@v7
+      - run: .ci/install-packages
+      - run: uv run --python 3.15 pytest -n auto
 
   windows:
     runs-on: windows-latest
     steps:
       - uses: actions/checkout@v7
       - uses: astral-sh/setup-uv@v7
-        with:
-          python-version: "3.11"
       - run: choco install nsis --yes --no-progress
       - run: uv run pytest
       - run: uv run python resources/packaging/make_download.py
@@ -54,8 +58,6 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - uses: astral-sh/setup-uv@v7
-        with:
-          python-version: "3.11"
       - run: uv run pytest
       - run: uv run python resources/packaging/make_download.py
       - run: uv run python .ci/try_commands.py dist/Softmode.app/Contents/MacOS/softmode
@@ -67,7 +69,7 @@ jobs:
 
   release:
     if: github.event_name == 'push' && startsWith(github.ref, 'refs/tags/v')
-    needs: [linux, lowest-versions, windows, macos]
+    needs: [linux, lowest-versions, newest-python, windows, macos]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
