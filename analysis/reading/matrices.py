@@ -67,14 +67,14 @@ def _matlab_variables(file: IO[bytes]) -> Mapping[str, object]:
     from scipy.io import loadmat, whosmat
 
     try:
-        shapes = [shape for _, shape, _ in whosmat(file)]  # type: ignore[arg-type]
+        shapes = [shape for _, shape, _ in whosmat(file)]
     except Exception:  # a string or another object has no shape; real damage shows below
         shapes = []
     for shape in shapes:
         _check_size(shape)
     file.seek(0)
     try:
-        return loadmat(file, simplify_cells=True, spmatrix=False)  # type: ignore[arg-type]
+        return loadmat(file, simplify_cells=True, spmatrix=False)
     except MemoryError:
         raise
     except Exception as error:  # SciPy reports damage under many types
