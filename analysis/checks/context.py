@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import EPS, Array, ratio
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.dataset.subsets import take_rows
@@ -173,11 +174,9 @@ class Context:
         self, gain: float, n_added: int, design_effect: float = 1, most_freedom: float = np.inf
     ) -> float:
         """Of the F test of extra columns that explain this share of the residual variance."""
-        from scipy.special import fdtrc
-
         freedom = spectrum(self.data).spare_rows - n_added
         statistic = (gain / n_added) / (max(1 - gain, EPS) / freedom)
-        return float(fdtrc(n_added, min(freedom, most_freedom), statistic / design_effect))
+        return float(libraries.special.fdtrc(n_added, min(freedom, most_freedom), statistic / design_effect))
 
     def _design_effect(self, added: Array) -> float:
         """By how much the F test understates the variance of the fit of these orthonormal rows (Rao and Scott).

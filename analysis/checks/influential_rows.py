@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import EPS, Array
 from softmode.analysis.checks import remedies
 from softmode.analysis.checks.codes import MAX_VALUES
@@ -120,8 +121,6 @@ def _grown(context: Context, start: Array, n_rounds: int) -> _Fit:
 
 
 def _fit(context: Context, inside: Array) -> _Fit:
-    from scipy.special import stdtr
-
     basis = context.basis
     n_rows, n_parameters = basis.shape
     outside = basis[~inside]
@@ -142,7 +141,7 @@ def _fit(context: Context, inside: Array) -> _Fit:
     statistics = np.sqrt(squares * own_freedom / others)
     p_values = np.full(n_rows, float(n_rows))
     large = statistics > CLEARLY_ORDINARY
-    p_values[large] = 2 * n_rows * stdtr(own_freedom[large], -statistics[large])
+    p_values[large] = 2 * n_rows * libraries.special.stdtr(own_freedom[large], -statistics[large])
     return _Fit(
         inside, correction, inverse_gram, errors, float(np.sqrt(total / freedom)), statistics, p_values
     )

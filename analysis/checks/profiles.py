@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import Array
 from softmode.analysis.checks.context import Context
 from softmode.analysis.checks.evidence import axis_label, scatter
@@ -32,11 +33,9 @@ class Profile:
 
     def p_of_trend(self) -> float:
         """The two-sided p-value of the line through the bins' means, each bin counted as one point."""
-        from scipy.special import betainc
-
         # The t-test of a correlation r among k points, written so that r = 1 needs no care.
         r = np.corrcoef(self.places, self.means)[0, 1]
-        return float(betainc((len(self.means) - 2) / 2, 0.5, 1 - r**2))
+        return float(libraries.special.betainc((len(self.means) - 2) / 2, 0.5, 1 - r**2))
 
     def evidence(self) -> Evidence:
         data = self.data

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import Array
 from softmode.analysis.checks.changes import CHANGES_LEVEL, changes
 from softmode.analysis.checks.context import Context
@@ -90,21 +91,17 @@ def _coordinate(data: Dataset, pattern: re.Pattern[str]) -> str | None:
 
 def _nearest_neighbours(places: Array) -> Array:
     """For each row, one at the nearest other place."""
-    from scipy.spatial import KDTree
-
     distinct, first_rows, site = np.unique(places, axis=0, return_index=True, return_inverse=True)
-    nearest_site = np.asarray(KDTree(distinct).query(distinct, k=2)[1])[:, 1]
+    nearest_site = np.asarray(libraries.spatial.KDTree(distinct).query(distinct, k=2)[1])[:, 1]
     return first_rows[nearest_site[site]]
 
 
 def _tiles(places: Array) -> Array:
     """k-means, from the rows at even steps along the first coordinate."""
-    from scipy.cluster.vq import vq
-
     ranked = np.lexsort(places.T[::-1])
     centres = places[ranked[np.linspace(0, len(places) - 1, N_TILES).astype(int)]]
     tiles = np.zeros(len(places), int)
     for _ in range(TILING_ROUNDS):
-        tiles = vq(places, centres)[0]
+        tiles = libraries.vq.vq(places, centres)[0]
         centres = np.array([places[tiles == tile].mean(axis=0) for tile in np.unique(tiles)])
     return tiles

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import EPS, Array, in_batches, row_blocks
 from softmode.analysis.checks.findings import Refit
 from softmode.analysis.linear.residuals import leverages_of, orthonormal_rows, residuals, root_weights
@@ -120,8 +121,6 @@ class _ExtendedFit:
 
     def _is_clear(self, claim: Claim, influences: Array, errors: Array, freedom: int) -> bool:
         """`influences` is (k, n_rows), with each contrast's a."""
-        from scipy.special import fdtrc
-
         if freedom < 1 or (claim.sign and claim.sign * (influences[0] @ self.target) <= 0):
             return False
         # Orthonormal influences make the test the same for any basis of the contrasts.
@@ -130,7 +129,8 @@ class _ExtendedFit:
         # The jackknife knows the features' leverage. The extra columns' is allowed for on average.
         variance = max(robust * self.modes.spare_rows / freedom, errors @ errors / freedom, EPS**2)
         statistic = np.square(influences @ self.target).mean() / variance
-        p_value = fdtrc(len(influences), min(freedom, self.refit.plan.n_units - 1), statistic)
+        error_freedom = min(freedom, self.refit.plan.n_units - 1)
+        p_value = libraries.special.fdtrc(len(influences), error_freedom, statistic)
         return bool(p_value < self.refit.level)
 
     def _jackknife(self, influence: Array, errors: Array) -> float:
@@ -140,10 +140,8 @@ class _ExtendedFit:
             pulls = influence * errors
             leverages = np.maximum(self.leverages, np.square(influence))
         else:
-            from scipy.sparse import csc_array
-
             # (n_units, n_rows). Each column has one entry, so nothing need be sorted.
-            by_unit = csc_array(
+            by_unit = libraries.sparse.csc_array(
                 (influence, plan.unit, np.arange(len(errors) + 1)), (plan.n_units, len(errors))
             )
             pulls = np.asarray(by_unit @ errors)

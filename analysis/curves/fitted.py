@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import Array
 from softmode.analysis.curves.slices import Slice, along_and_across, points_along, slices_of
 from softmode.analysis.dataset.model import Dataset
@@ -115,10 +116,8 @@ def _design(data: Dataset, involved: Sequence[int], parents: Mapping[str, Array]
 
 def _margins(data: Dataset, plan: Plan, designs: Sequence[Array]) -> list[Array]:
     """Half the width of the band at each point of each design."""
-    from scipy.special import stdtrit
-
     points = np.vstack(designs)
     errors = standard_errors(data, plan, points.T, of_intercept=np.ones(len(points)))
-    margins = stdtrit(errors.freedom, (1 + LEVEL) / 2) * errors.values
+    margins = libraries.special.stdtrit(errors.freedom, (1 + LEVEL) / 2) * errors.values
     margins[~np.isfinite(margins)] = np.nan
     return np.split(margins, np.cumsum([len(design) for design in designs])[:-1])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import Array
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.dataset.naming import name_groups, series_axis
@@ -96,9 +97,8 @@ def clusters(data: Dataset, correlation: Array, terms: Sequence[int]) -> list[Gr
     distances = pair_distances(correlation, [data.terms[t].features[0] for t in terms])
     if distances.min(initial=1) > 1 - CLUSTER_CUT:
         return []  # without loading SciPy
-    from scipy.cluster.hierarchy import fcluster, linkage
-
-    cluster_of = fcluster(linkage(distances, "average"), 1 - CLUSTER_CUT, "distance")
+    tree = libraries.hierarchy.linkage(distances, "average")
+    cluster_of = libraries.hierarchy.fcluster(tree, 1 - CLUSTER_CUT, "distance")
     found = [tuple(np.asarray(terms)[cluster_of == cluster].tolist()) for cluster in np.unique(cluster_of)]
     return [Group(_title(data, members), members) for members in sorted(found) if len(members) > 1]
 
@@ -118,10 +118,9 @@ def feature_order(data: Dataset, correlation: Array, order: FeatureOrder) -> Arr
     """Feature indices in the file's order (None), "clustered", or with these terms first."""
     place_of_term = np.arange(len(data.terms))
     if order is Order.CLUSTERED and len(data.terms) > 2:
-        from scipy.cluster.hierarchy import leaves_list, linkage
-
         firsts = [term.features[0] for term in data.terms]
-        place_of_term = np.argsort(leaves_list(linkage(pair_distances(correlation, firsts), "average")))
+        tree = libraries.hierarchy.linkage(pair_distances(correlation, firsts), "average")
+        place_of_term = np.argsort(libraries.hierarchy.leaves_list(tree))
     elif isinstance(order, tuple):
         known = dict.fromkeys([*data.table.columns, *data.term_names])
         place = {find_name(name, known): i for i, name in enumerate(order)}

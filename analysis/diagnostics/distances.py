@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import EPS, Array, row_blocks
 from softmode.analysis.dataset.model import Dataset, once_per_dataset
 from softmode.analysis.dataset.naming import LONG_SERIES, numbered_series
@@ -128,16 +129,12 @@ def _n_leading(modes: Spectrum) -> int:
 
 def _t2_limit(n_rows: int, n_modes: int) -> float:
     """For a normal row that helped to make the modes, T²·N/(N − 1)² is Beta(k/2, (N − k − 1)/2)."""
-    from scipy.special import betaincinv
-
-    share = betaincinv(n_modes / 2, (n_rows - n_modes - 1) / 2, LIMIT_LEVEL)
+    share = libraries.special.betaincinv(n_modes / 2, (n_rows - n_modes - 1) / 2, LIMIT_LEVEL)
     return float(share * (n_rows - 1) ** 2 / n_rows)
 
 
 def _q_limit(left_over: Array) -> float:
     """Q is Σ λ·χ²₁ over the eigenvalues left over. It is taken as the scaled χ² of the same mean and variance."""
-    from scipy.special import chdtri
-
     scale = np.square(left_over).sum() / left_over.sum()
     freedom = left_over.sum() / scale
-    return float(scale * chdtri(freedom, 1 - LIMIT_LEVEL))
+    return float(scale * libraries.special.chdtri(freedom, 1 - LIMIT_LEVEL))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import EPS, Array, row_blocks
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.diagnostics.row_labels import by_row
@@ -156,9 +157,9 @@ def _ridge_fit(data: Dataset, alpha: float) -> _Fit:
 
 
 def _t_quantiles(shares: Array, freedom: int) -> Array:
-    from scipy.special import ndtri, stdtrit
-
-    return ndtri(shares) if freedom >= _NORMAL_FROM else stdtrit(freedom, shares)
+    if freedom >= _NORMAL_FROM:
+        return libraries.special.ndtri(shares)
+    return libraries.special.stdtrit(freedom, shares)
 
 
 def _odd_rows(fit: _Fit, freedom: int) -> Array:
@@ -180,16 +181,14 @@ def _expected(studentised: Array, freedom: int) -> Array:
 
 def _envelope(n_rows: int, freedom: int) -> Envelope:
     """Where the residual of each rank lies 95 times in 100. Of n uniform values, the k-th is Beta(k, n + 1 − k)."""
-    from scipy.special import betaincinv
-
     # The ranks crowd towards both ends, where the band bends.
     lower_half = np.geomspace(1, (n_rows + 1) / 2, _CURVE_POINTS // 2).round()
     ranks = np.union1d(lower_half, n_rows + 1 - lower_half)
     tail = (1 - BAND_LEVEL) / 2
     return Envelope(
         expected=_t_quantiles((ranks - 0.5) / n_rows, freedom),
-        low=_t_quantiles(betaincinv(ranks, n_rows + 1 - ranks, tail), freedom),
-        high=_t_quantiles(betaincinv(ranks, n_rows + 1 - ranks, 1 - tail), freedom),
+        low=_t_quantiles(libraries.special.betaincinv(ranks, n_rows + 1 - ranks, tail), freedom),
+        high=_t_quantiles(libraries.special.betaincinv(ranks, n_rows + 1 - ranks, 1 - tail), freedom),
     )
 
 

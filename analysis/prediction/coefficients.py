@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import Array, ratio
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.dataset.terms import TermKind
@@ -68,8 +69,6 @@ def coefficients(data: Dataset, *, resample: str | Plan = Resample.AUTO) -> Coef
     The SE is the larger of HC3 and the textbook one; with clusters or blocks, the jackknife over them.
     The members of an exact dependency get NaN. Unavailable with d ≥ N − 1.
     """
-    from scipy.special import stdtr, stdtrit
-
     data.require_target()
     if spectrum(data).needs_ridge:
         shape = f"{count(data.n_rows, 'row')} for {count(data.n_features, 'feature')}"
@@ -83,13 +82,13 @@ def coefficients(data: Dataset, *, resample: str | Plan = Resample.AUTO) -> Coef
     fit = without_errors(data, 0.0, "")
     errors, freedom = _errors_in_units(data, plan)
     errors[np.isnan(fit.estimates) | np.isinf(errors)] = np.nan
-    half_width = stdtrit(freedom, (1 + CONFIDENCE) / 2) * errors
+    half_width = libraries.special.stdtrit(freedom, (1 + CONFIDENCE) / 2) * errors
     return replace(
         fit,
         errors=errors,
         low=fit.estimates - half_width,
         high=fit.estimates + half_width,
-        p_values=2 * stdtr(freedom, -np.abs(ratio(fit.estimates, errors))),
+        p_values=2 * libraries.special.stdtr(freedom, -np.abs(ratio(fit.estimates, errors))),
         plan_kind=plan.kind,
         n_units=plan.n_units,
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import Array
 from softmode.analysis.prediction.leverage import typical_rows
 
@@ -20,10 +21,9 @@ class HeldOutErrors:
 
     def limits(self, level: float) -> tuple[float, float]:
         """Between these lies a new row's scaled error, with this probability."""
-        from scipy.special import stdtrit
-
         n = len(self.scaled)
         upper = (1 + level) / 2
+        t_quantile = libraries.special.stdtrit(n - 1, upper)
         # Quantiles at the rank p·(n + 1) cover a further draw with probability p, whatever the distribution.
         if (1 - upper) * self.n_independent >= ROWS_IN_A_TAIL:
             low, high = np.quantile(self.scaled, [1 - upper, upper], method="weibull")
@@ -31,10 +31,10 @@ class HeldOutErrors:
             high = np.quantile(np.abs(self.scaled), level, method="weibull")
             low = -high
         else:  # too few rows to reach that rank, so Gaussian noise is assumed
-            high = stdtrit(n - 1, upper) * np.sqrt(np.mean(self.scaled**2))
+            high = t_quantile * np.sqrt(np.mean(self.scaled**2))
             low = -high
         # Residuals that share a cluster pin the quantiles down less than their number suggests.
-        allowance = stdtrit(self.n_independent - 1, upper) / stdtrit(n - 1, upper)
+        allowance = libraries.special.stdtrit(self.n_independent - 1, upper) / t_quantile
         return float(low * allowance), float(high * allowance)
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import Array, row_blocks
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.linear.spectrum import spectrum
@@ -113,10 +114,9 @@ def _rest_spread(correlations: Array) -> Array:
 
 def _candidates(data: Dataset, plan: Plan) -> ShortRelations:
     """Each numeric feature with its closest partner, and the one that best explains the rest."""
-    from scipy.special import ndtri
-
     # Fisher's z of a correlation that is truly 0 has SD 1/√(n − 3), and about d²/2 pairs are looked at.
-    by_chance = -ndtri(CHANCE_OF_A_FALSE_PARTNER / data.n_features**2) / np.sqrt(max(plan.n_units - 3, 1))
+    n_deviations = -libraries.special.ndtri(CHANCE_OF_A_FALSE_PARTNER / data.n_features**2)
+    by_chance = n_deviations / np.sqrt(max(plan.n_units - 3, 1))
     least = max(LEAST_CORRELATION, float(np.tanh(by_chance)))
     correlation = spectrum(data).correlation
     is_numeric = data.is_numeric

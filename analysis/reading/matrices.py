@@ -10,7 +10,7 @@ from typing import IO, cast
 import numpy as np
 import pandas as pd
 
-from softmode.analysis import limits
+from softmode.analysis import libraries, limits
 from softmode.analysis.arrays import Array
 from softmode.analysis.messages import InputError, Notice, listing
 from softmode.analysis.notice_kinds import NoticeKind
@@ -41,10 +41,8 @@ def read_numpy(file: IO[bytes], reading: Reading) -> Table:
 
 
 def _sparse_matrix_in(file: IO[bytes]) -> Array:
-    from scipy.sparse import load_npz
-
     try:
-        matrix = load_npz(file)
+        matrix = libraries.sparse.load_npz(file)
     except (ValueError, KeyError, NotImplementedError) as error:
         raise InputError("It holds a damaged sparse matrix.") from error
     _check_size(matrix.shape)
@@ -64,17 +62,15 @@ def read_matlab(file: IO[bytes], reading: Reading) -> Table:
 
 
 def _matlab_variables(file: IO[bytes]) -> Mapping[str, object]:
-    from scipy.io import loadmat, whosmat
-
     try:
-        shapes = [shape for _, shape, _ in whosmat(file)]
+        shapes = [shape for _, shape, _ in libraries.io.whosmat(file)]
     except Exception:  # a string or another object has no shape; real damage shows below
         shapes = []
     for shape in shapes:
         _check_size(shape)
     file.seek(0)
     try:
-        return loadmat(file, simplify_cells=True, spmatrix=False)
+        return libraries.io.loadmat(file, simplify_cells=True, spmatrix=False)
     except MemoryError:
         raise
     except Exception as error:  # SciPy reports damage under many types
@@ -90,8 +86,6 @@ def _check_size(shape: tuple[int, ...]) -> None:
 
 def _flattened(variables: Mapping[str, object], objects: list[str]) -> Iterator[NamedColumn]:
     """The arrays, with those inside structures. The names of what is no array are added to `objects`."""
-    from scipy.sparse import csc_array, issparse
-
     taken = set(variables)
     for key, value in variables.items():
         if key.startswith("__"):
@@ -104,8 +98,8 @@ def _flattened(variables: Mapping[str, object], objects: list[str]) -> Iterator[
             for field, array in _flattened(value, objects):
                 yield (f"{key}.{field}" if field in taken else field), array
                 taken.add(field)
-        elif issparse(value):
-            sparse = cast(csc_array, value)
+        elif libraries.sparse.issparse(value):
+            sparse = cast(libraries.sparse.csc_array, value)
             _check_size(sparse.shape)
             yield key, sparse.toarray()
         elif isinstance(value, np.ndarray) and not value.dtype.names:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import Array
 from softmode.analysis.work import serial_blas_again
 
@@ -78,9 +79,7 @@ def integer_type(name: str, signature: str) -> Integer:
 
 def _integer_spellings() -> dict[str, Integer]:
     """`blas_int` is SciPy's own name for either width, and its build configuration says which."""
-    import scipy
-
-    build = scipy.show_config(mode="dicts")["Build Dependencies"]
+    build = libraries.scipy.show_config(mode="dicts")["Build Dependencies"]
     is_64_bit = dict(build["blas"]).get("cython blas ilp64", False)
     return {**_INTEGERS, "blas_int": ctypes.c_int64 if is_64_bit else ctypes.c_int32}
 
@@ -97,8 +96,7 @@ class Routines:
 @cache
 def load() -> Routines:
     """Call it before work is spread over threads, so that SciPy's own BLAS is held to one thread too."""
-    from scipy.linalg import cython_lapack
-
+    capsules = vars(libraries.cython_lapack)["__pyx_capi__"]
     serial_blas_again()
     name_prototype = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)
     address_prototype = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
@@ -106,7 +104,7 @@ def load() -> Routines:
     address_of = address_prototype(("PyCapsule_GetPointer", ctypes.pythonapi))
 
     def routine(name: str) -> Routine:
-        capsule = vars(cython_lapack)["__pyx_capi__"][name]
+        capsule = capsules[name]
         signature = name_of(capsule)
         return Routine(name, signature.decode(), address_of(capsule, signature))
 

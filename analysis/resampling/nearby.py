@@ -19,7 +19,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from softmode.analysis import limits
+from softmode.analysis import libraries, limits
 from softmode.analysis.arrays import Array, ratio, row_blocks
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.linear.spectrum import spectrum
@@ -191,8 +191,6 @@ class NearbyFits:
 
 def _anchors(alphas: Array) -> tuple[Array, Array]:
     """The rising alphas that are solved, and the matrix that blends their shifts into those of `alphas`."""
-    from scipy.interpolate import make_interp_spline
-
     distinct = np.unique(alphas)
     logs = np.log10(distinct[distinct > 0])
     n_knots = max(_SPLINE_DEGREE, math.ceil(np.ptp(logs) * _ANCHORS_PER_DECADE) if len(logs) else 0) + 1
@@ -201,7 +199,7 @@ def _anchors(alphas: Array) -> tuple[Array, Array]:
     knots = np.linspace(logs[0], logs[-1], n_knots)
     blend = np.zeros((len(alphas), 1 + n_knots))
     blend[alphas == 0, 0] = 1
-    blend[alphas > 0, 1:] = make_interp_spline(knots, np.eye(n_knots), _SPLINE_DEGREE)(
+    blend[alphas > 0, 1:] = libraries.interpolate.make_interp_spline(knots, np.eye(n_knots), _SPLINE_DEGREE)(
         np.log10(alphas[alphas > 0])
     )
     return np.append(0, 10**knots), blend

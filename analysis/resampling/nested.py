@@ -9,6 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import Array, row_blocks
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.limits import MIN_ROWS
@@ -84,8 +85,6 @@ class NestedValidation:
         )
 
     def _is_more_than_luck(self, r2: float, errors: Array) -> bool:
-        from scipy.special import stdtrit
-
         if r2 >= 1 - np.exp(-LUCK / self.n_units):
             return True
         # A few large clusters can prove a modest R², if the model gains in each of them.
@@ -93,7 +92,7 @@ class NestedValidation:
         if len(gains) < N_PARTS:
             return False
         standard_error = gains.std(ddof=1) / np.sqrt(len(gains))
-        return bool(gains.mean() > stdtrit(len(gains) - 1, 1 - GAIN_LEVEL) * standard_error)
+        return bool(gains.mean() > libraries.special.stdtrit(len(gains) - 1, 1 - GAIN_LEVEL) * standard_error)
 
 
 @serial_blas()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import Array
 from softmode.analysis.dataset.model import Dataset, once_per_dataset
 from softmode.analysis.linear.residuals import residuals, root_weights
@@ -61,8 +62,6 @@ def could_be_clusters(codes: Array) -> bool:
 
 def likeness(data: Dataset, candidate: Identifier) -> Likeness:
     """A one-way ANOVA of what the model leaves unexplained."""
-    from scipy.special import fdtrc
-
     values = unexplained(data)
     codes = candidate.codes
     sizes = np.bincount(codes)
@@ -71,7 +70,7 @@ def likeness(data: Dataset, candidate: Identifier) -> Likeness:
     between = sizes @ np.square(means - values.mean()) / (len(sizes) - 1)
     within = max(np.square(values - means[codes]).sum() / n_within, np.finfo(float).tiny ** 0.5)
     correlation = max(0.0, (between - within) / (between + (sizes.mean() - 1) * within))
-    p_value = fdtrc(len(sizes) - 1, n_within, between / within)
+    p_value = libraries.special.fdtrc(len(sizes) - 1, n_within, between / within)
     return Likeness(candidate.name, codes, float(p_value), float(correlation))
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import Array
 from softmode.analysis.checks.findings import SURVIVAL_LEVEL
 from softmode.analysis.checks.survival import IDENTIFIED_SHARE
@@ -186,7 +187,5 @@ class _Trial:
         return max(1.0, inflation) if np.isfinite(inflation) else 1.0
 
     def _tried(self, contrast: Array, inflation: float, freedom: int) -> list[str]:
-        from scipy.special import chdtri
-
-        least_t = inflation * float(np.sqrt(chdtri(freedom, SURVIVAL_LEVEL)))
+        least_t = inflation * float(np.sqrt(libraries.special.chdtri(freedom, SURVIVAL_LEVEL)))
         return self._fit.spoken_for(_Claim(contrast, least_t))

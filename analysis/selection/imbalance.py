@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import Array
 from softmode.analysis.selection.problem import Problem, Subset
 from softmode.analysis.work import parallel
@@ -17,8 +18,6 @@ _MIN_ANCHORS = 100
 
 def imbalance(problem: Problem) -> Iterator[Subset]:
     """Greedily lowers Δ = (2/N)·mean rank, in the target, of each row's nearest neighbour in the subset."""
-    from scipy.stats import rankdata
-
     values = problem.sample().astype(np.float32).T.copy()  # (d + 1, n_rows)
     n_rows = values.shape[1]
     n_anchors = min(n_rows, max(_MIN_ANCHORS, n_rows // _ROWS_PER_ANCHOR))
@@ -36,7 +35,7 @@ def imbalance(problem: Problem) -> Iterator[Subset]:
             so_far = squares
         return so_far
 
-    target_ranks = rankdata(distances(none_yet, [-1]), axis=1)
+    target_ranks = libraries.stats.rankdata(distances(none_yet, [-1]), axis=1)
 
     def score(subset: Subset, candidates: list[int]) -> Array:
         so_far = distances(none_yet, problem.columns(subset))

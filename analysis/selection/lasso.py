@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import Array
 from softmode.analysis.selection.problem import Problem, Subset
 
@@ -36,14 +37,14 @@ def elastic_net(problem: Problem) -> Iterator[Subset]:
 
 def _lars_weights(problem: Problem, ridge: float) -> Array:
     """The free features' weights at each knot of the path, (n_knots, n_features)."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import lars_path
-
     # The triangle has the same sums of squares as the rows, so it can stand in for them.
     triangle = problem.given_forced(ridge)
     triangle = triangle * np.sqrt(len(triangle))
     n_steps = _STEPS_PER_TERM * problem.size + _SPARE_STEPS
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # it drops a degenerate feature and goes on
-        _, _, weights = lars_path(triangle[:, :-1], triangle[:, -1], method="lasso", max_iter=n_steps)
+        # It drops a degenerate feature and goes on.
+        warnings.simplefilter("ignore", libraries.exceptions.ConvergenceWarning)
+        _, _, weights = libraries.linear_model.lars_path(
+            triangle[:, :-1], triangle[:, -1], method="lasso", max_iter=n_steps
+        )
     return weights.T

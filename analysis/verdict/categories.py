@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import Array
 from softmode.analysis.dataset.model import Dataset
 from softmode.analysis.dataset.terms import Term
@@ -41,8 +42,6 @@ def judge_category(
     data: Dataset, plan: Plan, term: Term, contrasts: Array, errors: StandardErrors, place: slice
 ) -> TermVerdict:
     """Wald's F, with the verdict's variance in place of the textbook's. `place` is its part of `errors`."""
-    from scipy.special import fdtrc
-
     if not contrasts.size:
         reason = "It is in an exact dependency, so other effects of its levels fit equally well."
         return TermVerdict(term.name, Status.UNIDENTIFIED, np.nan, reason)
@@ -53,7 +52,7 @@ def judge_category(
         return TermVerdict(term.name, Status.UNIDENTIFIED, np.nan, reason)
     effects = contrasts.T @ spectrum(data).weights()
     statistic = np.square(effects).mean() / errors.mean_variance(place)
-    p_value = float(fdtrc(len(effects), errors.freedom, statistic))
+    p_value = float(libraries.special.fdtrc(len(effects), errors.freedom, statistic))
     if p_value < CATEGORY_LEVEL:
         reason = f"{category_subject(term, p_value)}, and that survives the checks."
         return TermVerdict(term.name, Status.INTERPRETABLE, p_value, reason)

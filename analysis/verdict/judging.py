@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from softmode.analysis import libraries
 from softmode.analysis.arrays import Array, ratio
 from softmode.analysis.dataset.terms import TermKind
 from softmode.analysis.messages import listing, number, plus_minus
@@ -29,8 +30,6 @@ class Judge:
     """Tests one family of effects, such as those of the groups. `alphas` are those that a user might reasonably choose."""
 
     def __init__(self, effects: Effects, errors: Array, freedom: int, plan: Plan, alphas: Array) -> None:
-        from scipy.special import stdtr
-
         self.effects = effects
         self.errors = errors
         self.plan = plan
@@ -38,7 +37,8 @@ class Judge:
         self.values = effects.values
         self.scores = effects.scores
         self.drift = effects.drift(alphas)
-        self.p_values = np.where(effects.known, 2 * stdtr(freedom, -np.abs(ratio(self.values, errors))), 1)
+        tails = libraries.special.stdtr(freedom, -np.abs(ratio(self.values, errors)))
+        self.p_values = np.where(effects.known, 2 * tails, 1)
         self.passed = benjamini_hochberg(self.p_values, max(1, int(effects.known.sum())))
 
     def judgements(self) -> list[Judgement]:
