@@ -224,6 +224,13 @@ def test_an_unexpected_error_is_logged_and_can_be_copied(user, csv, monkeypatch)
     failures.log_path().unlink()
 
 
+def test_checks_that_failed_to_run_give_no_all_clear(user, csv, monkeypatch):
+    monkeypatch.setitem(vars(steps.verdict), "function", lambda **inputs: 1 / 0)
+    user.open(csv)
+    assert user.session.answer.attention.card.title == "No answer"
+    failures.log_path().unlink()
+
+
 def test_a_notices_remedy(user, tmp_path):
     table = correlated(60, 3)
     table.loc[:19, "x1"] = np.nan

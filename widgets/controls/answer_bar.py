@@ -103,7 +103,11 @@ class AnswerBar(QWidget):
         is_urgent = bool(self.cards) and self.cards[0].tone is Tone.WARNING
         if not is_urgent and not results.has_finished(steps.advice):
             raise Pending(steps.advice.name)  # or a mere note would flash by in its place
-        return self.cards[0] if self.cards else Card("Nothing needs attention")
+        if self.cards:
+            return self.cards[0]
+        if results.data.target is not None:
+            results[steps.advice]  # it raises if the checks could not be made, and then there is no all-clear
+        return Card("Nothing needs attention")
 
     def _show_strip(self, results: Results) -> None:
         data = results.data
